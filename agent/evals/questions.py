@@ -1,9 +1,6 @@
 """Ask a team each question, and look for the expected answers in what it wrote."""
 
 import asyncio
-import re
-import unicodedata
-from decimal import Decimal
 from typing import Any
 from uuid import uuid4
 
@@ -14,11 +11,10 @@ from agent.engine.history import last_record
 from agent.engine.words import abstains
 from agent.errors import InputError
 from agent.evals.cases import Case, Job, Result, Score
+from agent.evals.matching import holds
 from agent.evidence import strip_citations
 from agent.store.threads import Thread, delete_thread, save_thread
 from agent.teams.loader import load_team
-
-_NUMBER = r"\d[\d,]*(?:\.\d+)?"
 
 
 def score(job: Job) -> Score:
@@ -79,14 +75,3 @@ def _judged(case: Case, record: dict[str, Any]) -> Result:
     right = enough(holds(text, answer) for answer in expected) if expected else _abstained(record)
     right = right and record["status"] not in ("failed", "waiting")
     return Result(str(case["id"]), right, "" if right else f"expected {expected}; {record['status']}: {text}")
-
-
-def holds(text: str, answer: str) -> bool:
-    """A number counts at the answer's precision, whatever its sign, since prose says "fell by"."""
-    text, answer = (unicodedata.normalize("NFKC", each).casefold() for each in (text, answer))
-    if number := re.fullmatch(rf"[-$€£¥(\s]*({_NUMBER})[%)\s]*", answer):
-        wanted = Decimal(number[1].replace(",", ""))
-        half_unit = Decimal("0.5").scaleb(int(wanted.as_tuple().exponent))
-        return any(abs(Decimal(n.replace(",", "")) - wanted) < half_unit for n in re.findall(_NUMBER, text))
-    words = re.findall(r"[一-鿿]|[^\W一-鿿]+", answer)
-    return bool(words and re.search(r"(?<![a-z])" + r"\W*".join(words) + r"(?![a-z])", text))

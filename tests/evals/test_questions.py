@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from agent.evals.questions import holds
+from agent.evals.matching import holds
 from tests.driver import EXAMPLES, plans, search
 
 
