@@ -44,6 +44,11 @@ class Settings:
         """Whether no endpoint is configured, so that the embedded model answers."""
         return not (self.llm_api_base or self.llm_api_key or self.llm_model)
 
+    def files_for(self, own_files: list[Path], *, named: bool = False) -> list[Path]:
+        """DESKMATE_FILES, if it applies: a team with files of its own keeps them, unless it was named."""
+        applies = self.deskmate_files and (named or not own_files)
+        return [Path(self.deskmate_files).expanduser().absolute()] if applies else []
+
 
 def settings() -> Settings:
     return Settings(**{f.name: os.environ.get(f.name.upper(), "").strip() for f in fields(Settings)})

@@ -96,10 +96,9 @@ def tool(
         raise InputError(f"There is no tool {name!r}. Choose from: {', '.join({**tools, **BUILT_IN})}.")
     paths = [Path(item) for item in arguments or [] if "=" not in item or Path(item[:200]).exists()]
     values = pairs([item for item in arguments or [] if Path(item) not in paths])
-    if not paths and settings().deskmate_files:
-        paths = [Path(settings().deskmate_files).expanduser()]
+    paths = paths or settings().files_for(files, named=True) or files
     thread = Thread("tool", team or "")
-    desk = Desk(paths or files, thread.cache, thread.outputs, datetime.now().astimezone())
+    desk = Desk(paths, thread.cache, thread.outputs, datetime.now().astimezone())
 
     async def call() -> list[Any]:
         found = await (tools.get(name) or built_in(name)).run(dict(values), desk)

@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
 from typing import Any, cast
 from zoneinfo import ZoneInfo
 
@@ -106,8 +105,7 @@ class Job:
     def _open_desk(self) -> Desk:
         thread = find_thread(self.thread_id)
         if not thread:  # a plain LangGraph server keeps no record of ours
-            given = "" if self.team.files else settings().deskmate_files
-            thread = Thread(self.thread_id, self.team.spec.name, [Path(given).expanduser()] if given else [])
+            thread = Thread(self.thread_id, self.team.spec.name, settings().files_for(self.team.files))
         try:
             zone = ZoneInfo(self.context.timezone) if self.context.timezone else None
         except (KeyError, ValueError, OSError):

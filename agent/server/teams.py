@@ -40,13 +40,10 @@ def graph_of(thread: Thread) -> str:
 
 
 def served_paths(graph: str) -> list[Path]:
-    """A team with files of its own keeps them, unless the operator named it together with a folder."""
-    given = settings().deskmate_files
-    if own_files(graph) and not (given and graph == _preferred()):
-        return []
-    if given:
-        return [Path(given).expanduser().absolute()]
-    return [Path("examples").absolute()] if plain_dev() and Path("examples").is_dir() else []
+    """The operator's folder. Plain `langgraph dev` has no PATH, so it falls back on the examples."""
+    own, examples = own_files(graph), Path("examples").absolute()
+    fallback = [examples] if not own and plain_dev() and examples.is_dir() else []
+    return settings().files_for(own, named=graph == _preferred()) or fallback
 
 
 def own_files(graph: str) -> list[Path]:
