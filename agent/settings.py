@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+DEFAULT_TEAM = "analyst"
+
 
 @dataclass(frozen=True)
 class Settings:

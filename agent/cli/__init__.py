@@ -2,10 +2,11 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
-from agent.cli import ask, check, evaluate, files, serve, teams, threads, users
+from agent.cli import ask, check, evaluate, files, serve, teams, threads, tool, users
 from agent.cli.common import BAD_INPUT, FAILED
 from agent.errors import DeskmateError, InputError
 
@@ -18,8 +19,18 @@ app = typer.Typer(
 )
 
 
+def print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"deskmate {version('deskmate')}")
+        raise typer.Exit
+
+
 @app.callback()
-def load_settings() -> None:
+def load_settings(
+    _: Annotated[bool, typer.Option("--version", callback=print_version, help="Show the version.")] = False,
+) -> None:
     from dotenv import load_dotenv
 
     load_dotenv(".env")
@@ -27,7 +38,7 @@ def load_settings() -> None:
 
 for command in (ask.ask, ask.resume, threads.threads, check.check, files.files, files.search, files.sql):
     app.command()(command)
-for helper in (teams.tool, teams.teams, teams.new, serve.serve, users.users):
+for helper in (tool.tool, teams.teams, teams.new, serve.serve, users.users):
     app.command()(helper)
 app.command("eval")(evaluate.evaluate)
 

@@ -41,8 +41,6 @@ def ask(
         raise InputError("The question is empty.")
     if dates and not plan:
         raise InputError("--set gives the parameters of a saved plan. Add --plan FILE.")
-    if out and out.exists() and any(out.resolve().is_relative_to(path.resolve()) for path in paths or []):
-        raise InputError(f"{out} is one of the files to be read. Give --out another name or folder.")
     from agent.cli import session
 
     options = session.Options(yes, out, as_json, url)
@@ -70,10 +68,9 @@ def resume(
     if sum([approve, reject, plan is not None, feedback is not None, from_step is not None]) > 1:
         raise InputError("Give only one of --approve, --reject, --plan, --feedback and --from-step.")
     from agent.cli import session
+    from agent.cli.decisions import Decision
 
     options = session.Options(yes, out, as_json, url, show_prompts)
     tasks = session.saved_plan(plan, pairs(dates), required=False) if plan else None
-    decision = session.Decision(
-        approve or tasks is not None, reject, feedback, {"plan": tasks} if plan else {}
-    )
+    decision = Decision(approve or tasks is not None, reject, feedback, {"plan": tasks} if plan else {})
     raise typer.Exit(session.resume(thread, decision, from_step, options))

@@ -12,7 +12,7 @@ from agent.errors import InputError
 if TYPE_CHECKING:
     from rich.console import Console
 
-DONE, FAILED, BAD_INPUT, NEEDS_REVIEW, WAITING = range(5)
+FAILED, BAD_INPUT, NEEDS_REVIEW, WAITING = 1, 2, 3, 4
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
@@ -22,6 +22,18 @@ Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or f
 def print_json(document: Any) -> None:
     json.dump(document, sys.stdout, ensure_ascii=False, indent=2)
     sys.stdout.write("\n")
+
+
+def tell(as_json: bool, document: Any, text: str) -> None:
+    """A command's result, for a script or for a person."""
+    if as_json:
+        print_json(document)
+    else:
+        print(printable(text))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def console(*, stderr: bool = False) -> "Console":

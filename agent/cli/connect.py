@@ -1,28 +1,23 @@
 """Open a thread on a graph in this process, or on a server."""
 
 import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 from uuid import uuid4
 
-from agent.cli.common import printable
 from agent.cli.files import opened
-from agent.errors import DeskmateError, InputError
+from agent.errors import InputError
 from agent.models import warm_up
-from agent.settings import settings
-from agent.store.threads import Thread, find_thread, locked, save_thread, title_from
-from agent.store.users import token_path
+from agent.settings import DEFAULT_TEAM, settings
+from agent.store.threads import Thread, find_thread, list_threads, locked, save_thread, title_from
 
 if TYPE_CHECKING:
-    import httpx
     from langchain_core.runnables import RunnableConfig
 
-DEFAULT_TEAM = "analyst"
+SHORTEST_ID = 6
 
 
 @dataclass(frozen=True)
@@ -51,9 +46,19 @@ class Connection:
 
 
 def known_thread(thread_id: str) -> Thread:
-    if not (thread := find_thread(thread_id)):
-        raise InputError(f"There is no thread {thread_id!r}. `deskmate threads` lists them.")
-    return thread
+    """By its id, or by the start of it."""
+    if thread := find_thread(thread_id):
+        return thread
+    matches = [thread for thread in list_threads() if thread.id.startswith(thread_id)]
+    if len(matches) == 1 and len(thread_id) >= SHORTEST_ID:
+        return matches[0]
+    fault = "Give more of the id than" if matches else "There is no thread"
+    raise InputError(f"{fault} {thread_id!r}. `deskmate threads` lists them.")
+
+
+def _refuse_to_overwrite(out: Path | None, paths: list[Path]) -> None:
+    if out and out.exists() and any(out.resolve().is_relative_to(path.resolve()) for path in paths):
+        raise InputError(f"{out} is one of the files to be read. Give --out another name or folder.")
 
 
 def on_this_machine() -> None:
@@ -73,20 +78,21 @@ async def connected(
     title: str = "",
     plan: list[Any] | None = None,
     from_step: int | None = None,
+    out: Path | None = None,
 ) -> AsyncIterator[Connection]:
     """A thread to ask on (with a title) or to resume. Bad input is refused before anything is saved."""
     if url and from_step is not None:
         raise InputError("--from-step replays a thread of this machine. On a server, fork it in Studio.")
-    if not url:
+    if url:
+        from agent.cli.remote import remote_thread
+
+        _refuse_to_overwrite(out, paths or [])
+        async with remote_thread(url, thread_id, team, paths or []) as (graph, remote_id):
+            yield Connection(graph, remote_id)
+    else:
         on_this_machine()
-    paths = paths or []
-    opening = (
-        _remote(url, thread_id, team, paths)
-        if url
-        else _local(thread_id, team, paths, title, plan, from_step)
-    )
-    async with opening as connection:
-        yield connection
+        async with _local(thread_id, team, paths or [], title, plan, from_step, out) as connection:
+            yield connection
 
 
 @asynccontextmanager
@@ -97,6 +103,7 @@ async def _local(
     title: str,
     plan: list[Any] | None,
     from_step: int | None,
+    out: Path | None,
 ) -> AsyncIterator[Connection]:
     thread = known_thread(thread_id) if thread_id else Thread(str(uuid4()), "")
     thread = replace(thread, title=thread.title or title_from(title))
@@ -112,6 +119,7 @@ async def _local(
     given = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
     thread = replace(thread, team=thread.team or team_name or DEFAULT_TEAM, paths=given or thread.paths)
     team = load_team(thread.team)
+    _refuse_to_overwrite(out, thread.readable or team.files)
     async with checkpointer() as saver:
         graph = compile_team(team, saver)
         if plan:
@@ -126,61 +134,3 @@ async def _local(
         with locked(thread):
             save_thread(thread)
             yield Connection(graph, thread.id)
-
-
-@asynccontextmanager
-async def _remote(
-    url: str, thread_id: str | None, team: str | None, paths: list[Path]
-) -> AsyncIterator[Connection]:
-    import httpx
-    from langgraph.pregel.remote import RemoteException, RemoteGraph
-    from langgraph_sdk import get_client
-
-    files = _to_upload(paths)
-    try:
-        # An explicit key, because the SDK would otherwise send the LangSmith one.
-        async with get_client(url=url, api_key=_token_for(httpx.URL(url).host)) as client:
-            if thread_id:
-                thread = await client.http.get(f"/api/v1/threads/{quote(thread_id, safe='')}")
-            else:
-                thread = await client.http.post("/api/v1/threads", json={"team": team})
-            for name, path in files.items():
-                address = f"/api/v1/threads/{thread['thread_id']}/files/{quote(name, safe='')}"
-                (await client.http.client.put(address, content=path.read_bytes())).raise_for_status()
-            graph = RemoteGraph(team or thread["team"] or DEFAULT_TEAM, client=client)
-            yield Connection(graph, thread["thread_id"])
-    except httpx.HTTPStatusError as error:
-        raise _refused(error.response) from None
-    except (httpx.HTTPError, httpx.InvalidURL, RemoteException) as error:
-        cause = str(error) or type(error).__name__
-        raise DeskmateError(f"The run at {url} failed: {cause}. Check --url.") from None
-
-
-def _token_for(host: str) -> str | None:
-    """The token that `serve` made here is for a server on this machine only."""
-    saved = token_path()
-    nearby = host in ("localhost", "127.0.0.1") and saved.exists()
-    return settings().deskmate_token or (saved.read_text().strip() if nearby else None)
-
-
-def _to_upload(paths: list[Path]) -> dict[str, Path]:
-    """The files that would be read here, so no hidden file or key is sent. An upload has no folders."""
-    from agent.files.scan import scan
-
-    files: dict[str, Path] = {}
-    for entry in scan(paths, private=[settings().home]):
-        name = entry.source.replace("/", " - ")
-        if entry.refusal:
-            print(printable(f"Not sent: {entry.source}: {entry.refusal}."), file=sys.stderr)
-        elif files.setdefault(name, Path(entry.path)) != Path(entry.path):
-            raise InputError(f"Two files would be uploaded as {name!r}. Rename one.")
-    return files
-
-
-def _refused(response: "httpx.Response") -> DeskmateError:
-    try:
-        detail = printable(str(response.json()["detail"]))
-    except (ValueError, KeyError, TypeError):
-        detail = f"HTTP {response.status_code}. Check --url."
-    hint = " Set DESKMATE_TOKEN." if response.status_code == 401 else ""
-    return (InputError if response.is_client_error else DeskmateError)(f"The server refused: {detail}{hint}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent.cli.common import Json, Paths, console, print_json, printable
+from agent.cli.common import Json, Paths, console, counted, print_json, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -30,7 +30,7 @@ def files(paths: Paths, as_json: Json = False) -> None:
     for table in combined:
         _say([f"{table.source}: {table.locator} combined", *_table(table)])
     skipped = sum(report.skipped is not None for report in reports)
-    _say([f"Read {len(reports) - skipped} of {_count(len(reports), 'file')}."])
+    _say([f"Read {len(reports) - skipped} of {counted(len(reports), 'file')}."])
 
 
 def search(
@@ -114,7 +114,7 @@ def opened(paths: list[Path]) -> "Folder":
 def _report(report: "FileReport") -> list[str]:
     if report.skipped:
         return [f"{report.path}: skipped, because {report.skipped}"]
-    lines = [f"{report.path}: {_count(report.passages, 'passage')}"]
+    lines = [f"{report.path}: {counted(report.passages, 'passage')}"]
     if report.textless_pages:
         lines.append(
             f"  ! Pages with no text, which were not read: {', '.join(map(str, report.textless_pages))}"
@@ -125,7 +125,7 @@ def _report(report: "FileReport") -> list[str]:
 
 def _table(table: "Table") -> list[str]:
     about = ", ".join(
-        filter(None, [_count(table.rows, "row"), "" if table.parts else table.locator, table.unit])
+        filter(None, [counted(table.rows, "row"), "" if table.parts else table.locator, table.unit])
     )
     columns = ", ".join(f"{c.name} ({', '.join(filter(None, [c.type, c.unit]))})" for c in table.columns)
     return [f"  table {table.name} ({about}): {columns}", *(f"    ! {warning}" for warning in table.warnings)]
@@ -135,10 +135,6 @@ def _unread(folder: "Folder") -> list[str]:
     unread = folder.unread()
     names = ", ".join(report.path for report in unread[:3]) + (", ..." if len(unread) > 3 else "")
     return [f"Not read, or not in full: {names}. `deskmate files` says why."] if unread else []
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _say(lines: Iterable[str]) -> None:

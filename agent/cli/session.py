@@ -2,19 +2,18 @@
 
 import asyncio
 import json
-import signal
 import sys
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import click
 import yaml
 
 from agent.cli import view
 from agent.cli.common import FAILED, NEEDS_REVIEW, WAITING, print_json
 from agent.cli.connect import Connection, connected
+from agent.cli.decisions import Decision, as_json_values, ask_person
 from agent.engine.saved import with_dates
 from agent.errors import InputError
 
@@ -31,14 +30,6 @@ class Options:
     show_prompts: bool = False
 
 
-@dataclass(frozen=True)
-class Decision:
-    approve: bool = False
-    reject: bool = False
-    words: str | None = None
-    edits: dict[str, Any] = field(default_factory=dict)
-
-
 def saved_plan(path: Path, dates: dict[str, str], *, required: bool = True) -> list[Any]:
     """A plan list, alone or inside a saved `--json` result. Editing a paused plan needs no dates again."""
     try:
@@ -50,7 +41,7 @@ def saved_plan(path: Path, dates: dict[str, str], *, required: bool = True) -> l
     plan = saved.get("plan") if isinstance(saved, dict) else saved
     if not isinstance(plan, list) or (required and not plan):
         raise InputError(f"{path} holds no plan: a list of {{id, member, goal, after, call}}.")
-    plain: list[Any] = json.loads(json.dumps(plan, default=str))  # YAML reads dates as objects
+    plain: list[Any] = as_json_values(plan)
     return with_dates(plain, dates) if required or dates else plain
 
 
@@ -64,7 +55,7 @@ def ask(
 ) -> int:
     async def run() -> int:
         async with connected(
-            thread, options.url, team=team, paths=paths, title=question, plan=plan
+            thread, options.url, team=team, paths=paths, title=question, plan=plan, out=options.out
         ) as connection:
             if plan and (await connection.outcome())["status"] == "waiting":
                 raise InputError("This thread is paused. Give it a plan with `deskmate resume --plan`.")
@@ -77,7 +68,9 @@ def ask(
 def resume(thread: str, decision: Decision, from_step: int | None, options: Options) -> int:
     async def run() -> int:
         plan = decision.edits.get("plan")
-        async with connected(thread, options.url, from_step=from_step, plan=plan) as connection:
+        async with connected(
+            thread, options.url, from_step=from_step, plan=plan, out=options.out
+        ) as connection:
             outcome = await connection.outcome()
             if decision != Decision():
                 if outcome["status"] != "waiting":
@@ -130,7 +123,7 @@ async def _settle(connection: Connection, outcome: Outcome, options: Options, *,
         covered = outcome["pause"] == "findings" or (outcome["pause"] == "plan" and not approved)
         decision = Decision(approve=True) if options.yes and covered and not outcome["problem"] else None
         if not decision and sys.stdin.isatty() and sys.stderr.isatty():
-            decision = _ask_person(outcome)
+            decision = ask_person(outcome)
         if decision:
             approved = approved or decision.approve
             return await _see_through(connection, _command(decision, outcome), options, approved=approved)
@@ -142,48 +135,6 @@ async def _settle(connection: Connection, outcome: Outcome, options: Options, *,
         from agent.report import export
 
         export(outcome, options.out)
+        print(f"Saved {options.out}", file=sys.stderr)
     view.show_footer(outcome, options.url)
     return EXIT_CODES.get(outcome["status"], 0)
-
-
-def _ask_person(outcome: Outcome) -> Decision | None:
-    hint = "y to approve, n to reject, e to edit, or say what to change"
-    while True:
-        try:
-            said = _typed(f"{hint}: ")
-        except (EOFError, KeyboardInterrupt):
-            return None
-        if said.lower() in ("y", "n"):
-            return Decision(approve=said.lower() == "y", reject=said.lower() == "n")
-        if said.lower() != "e":
-            if said:
-                return Decision(words=said)
-        elif edits := _edit(outcome):
-            return Decision(approve=True, edits=edits)
-
-
-def _typed(prompt: str) -> str:
-    # asyncio's own handler would hold Ctrl-C back until after the next line was typed.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        print(prompt, end="", file=sys.stderr, flush=True)
-        return input().strip()
-    finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-def _edit(outcome: Outcome) -> dict[str, Any]:
-    what = outcome["pause"]
-    if what == "draft":
-        draft = click.edit(str(outcome["draft"]), extension=".md")
-        return {"draft": draft} if draft else {}
-    hidden = ("status", "measures", "dates", "speaker")
-    entries = [{key: value for key, value in item.items() if key not in hidden} for item in outcome[what]]
-    text = "# Saving approves this. Set a task's call to null, and its member works from the goal.\n"
-    text += yaml.safe_dump(entries, allow_unicode=True, sort_keys=False)
-    while edited := click.edit(text, extension=".yaml"):
-        try:
-            return {what: json.loads(json.dumps(yaml.safe_load(edited) or [], default=str))}
-        except yaml.YAMLError as error:
-            text = f"# Not valid YAML: {' '.join(str(error).split())}\n{edited}"
-    return {}

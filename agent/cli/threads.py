@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from agent.cli.common import Json, console, print_json, printable
+from agent.cli.common import Json, console, print_json, printable, tell
 from agent.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,35 +45,26 @@ def threads(
     elif save_case:
         record = known_thread(thread)
         case = _save_case(record, asyncio.run(_timeline(record)), save_case, expect or [])
-        print_json(case) if as_json else print(printable(f"Saved. It expects: {'; '.join(case['answers'])}"))
+        tell(as_json, case, f"Saved. It expects: {'; '.join(case['answers'])}")
     elif delete:
         on_this_machine()
         with locked(record := known_thread(thread)):
             delete_thread(record)
-        print_json({"deleted": thread}) if as_json else print(f"Deleted {thread}.")
+        tell(as_json, {"deleted": record.id}, f"Deleted {record.id}.")
     else:
         shown = asyncio.run(_timeline(known_thread(thread)))
         print_json(shown) if as_json else _show(shown)
 
 
 def _list(records: "list[Thread]", as_json: bool) -> None:
-    if as_json:
-        print_json(
-            {
-                "threads": [
-                    {"thread_id": t.id, "team": t.team, "title": t.title, "created": t.created}
-                    for t in records
-                ]
-            }
-        )
-        return
-    for record in records:
-        when = datetime.fromisoformat(record.created).astimezone()
-        print(
-            printable(f"{record.id}  {when:%Y-%m-%d %H:%M}  {Path(record.team).stem:<9} {record.title[:70]}")
-        )
-    if not records:
-        print("No threads yet. Start one with `deskmate ask`.")
+    listed = [{"thread_id": t.id, "team": t.team, "title": t.title, "created": t.created} for t in records]
+    lines = "\n".join(map(_line, records))
+    tell(as_json, {"threads": listed}, lines or "No threads yet. Start one with `deskmate ask`.")
+
+
+def _line(thread: "Thread") -> str:
+    when = datetime.fromisoformat(thread.created).astimezone()
+    return f"{thread.id}  {when:%Y-%m-%d %H:%M}  {Path(thread.team).stem:<9} {thread.title[:70]}"
 
 
 def _save_case(thread: "Thread", shown: dict[str, Any], folder: Path, expected: list[str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agent.cli.common import Json, print_json
+from agent.cli.common import Json, tell
 from agent.cli.serve import Database
 from agent.errors import InputError
 
@@ -26,13 +26,12 @@ def users(
         os.environ["DESKMATE_DATABASE"] = database
     if add is not None:
         token = add_user(add)
-        print_json({"name": add, "token": token}) if as_json else print(token)
+        tell(as_json, {"name": add, "token": token}, token)
         print(f"Give this token to {add}. It cannot be shown again.", file=sys.stderr)
     elif revoke is not None:
         revoke_user(revoke)
-        print_json({"revoked": revoke}) if as_json else print(f"Revoked {revoke}.")
-    elif as_json:
-        print_json({"users": list_users()})
+        tell(as_json, {"revoked": revoke}, f"Revoked {revoke}.")
     else:
-        lines = [f"{user['name']:<24} since {user['created'][:10]}" for user in list_users()]
-        print("\n".join(lines) or "No users yet. Add one with `deskmate users --add NAME`.")
+        known = list_users()
+        lines = "\n".join(f"{user['name']:<24} since {user['created'][:10]}" for user in known)
+        tell(as_json, {"users": known}, lines or "No users yet. Add one with `deskmate users --add NAME`.")

@@ -12,10 +12,15 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from agent.cli.common import console, printable
+from agent.cli.common import console, counted, printable
 
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 DRAFT_LINES = 12
+NEXT_STEPS = {
+    "waiting": "Go on with: deskmate resume {} --approve (or --reject, --feedback TEXT, --plan FILE)",
+    "needs_input": 'Answer with: deskmate ask "..." --thread {}',
+    "done": 'Follow up with: deskmate ask "..." --thread {}',
+}
 
 
 class Progress:
@@ -48,7 +53,7 @@ class Progress:
             colour = self.colours.setdefault(event["agent"], COLOURS[len(self.colours) % len(COLOURS)])
             label = Text(printable(event["display"]), f"bold {colour}")
             elapsed = (f"{time.time() - self.started:6.1f}s ", "dim")
-            text = printable(" ".join(event["text"].split()))[:300]
+            text = printable(" ".join(event["text"].removeprefix(f"{event['action']}: ").split()))[:300]
             self.console.print(
                 Text.assemble(elapsed, label, f" {event['action']} ", (text, "dim")), soft_wrap=True
             )
@@ -96,23 +101,23 @@ def show_answer(outcome: dict[str, Any]) -> None:
 
 
 def show_stopped(thread: str, url: str | None) -> None:
-    where = f" --url {url}" if url else ""
-    print(f"\nStopped. Go on with: deskmate resume {thread}{where}", file=sys.stderr)
+    print(f"\nStopped. Go on with: deskmate resume {_address(thread, url)}", file=sys.stderr)
 
 
 def show_footer(outcome: dict[str, Any], url: str | None) -> None:
-    usage, thread = outcome["usage"], outcome["thread_id"]
-    tokens = usage["prompt_tokens"] + usage["completion_tokens"]
-    lines = [
-        f"{outcome['status']} · {usage['model_calls']} model calls · {tokens:,} tokens · {usage['seconds']:.1f} s · thread {thread}"
+    usage, status = outcome["usage"], outcome["status"]
+    summary = [
+        status,
+        counted(usage["model_calls"], "model call"),
+        counted(usage["prompt_tokens"] + usage["completion_tokens"], "token"),
+        f"{usage['seconds']:.1f} s",
+        f"thread {outcome['thread_id']}",
     ]
-    where = f" --url {url}" if url else ""
-    if outcome["status"] == "waiting":
-        lines.append(
-            f"Go on with: deskmate resume {thread}{where} --approve (or --reject, --feedback TEXT, --plan FILE)"
-        )
-    elif outcome["status"] == "needs_input":
-        lines.append(f'Answer with: deskmate ask "..." --thread {thread}{where}')
-    console(stderr=True).print("\n" + "\n".join(lines), style="dim", soft_wrap=True)
-    if outcome["status"] == "failed" and not sys.stdout.isatty():
+    next_step = NEXT_STEPS.get(status, "").format(_address(outcome["thread_id"], url))
+    console(stderr=True).print(f"\n{' · '.join(summary)}\n{next_step}".rstrip(), style="dim", soft_wrap=True)
+    if status == "failed" and not sys.stdout.isatty():
         print(f"deskmate: {printable(outcome['answer'])}", file=sys.stderr)
+
+
+def _address(thread: str, url: str | None) -> str:
+    return f"{thread} --url {url}" if url else thread

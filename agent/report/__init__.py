@@ -20,7 +20,7 @@ def check_format(suffix: str) -> None:
         named = f"as {suffix}" if suffix else "without a suffix"
         raise InputError(f"A report cannot be saved {named}. Choose from: {', '.join(SUFFIXES)}.")
     if suffix == ".pdf" and not find_spec("typst"):
-        raise InputError("A PDF report needs an extra. Install it with: pip install 'deskmate[pdf]'")
+        raise InputError("A PDF report needs the pdf extra. Install it beside deskmate: pip install typst")
 
 
 def check_target(path: Path) -> None:

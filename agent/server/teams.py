@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from agent.graphs import BUILT
 from agent.server.access import plain_dev
 from agent.server.backend import Backend, Json
-from agent.settings import settings
+from agent.settings import DEFAULT_TEAM, settings
 from agent.store.threads import Thread
 from agent.teams.schema import Wording, in_language
 
@@ -68,7 +68,7 @@ def describe(graph: str) -> Json:
 
 
 def _preferred() -> str:
-    chosen = settings().deskmate_team or "analyst"
+    chosen = settings().deskmate_team or DEFAULT_TEAM
     return next((name for name, (source, _) in BUILT.items() if source == chosen), chosen)
 
 

@@ -4,6 +4,7 @@ import { html, Icon, IconButton } from "./ui.js";
 import { t } from "./words.js";
 
 const FILES_LISTED = 100;
+const DOCUMENT = /\.(pdf|docx|pptx|html?|md)$/i;
 
 export function pickFiles() {
   const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -30,7 +31,8 @@ export function acceptDrops() {
 function File({ file }) {
   const { path, upload: name, skipped, tables, passages, textless_pages: textless, warnings } = file;
   const table = ({ rows, columns }) => `${t("rows", rows)}: ${columns.map((column) => column.name).join(", ")}`;
-  const read = tables.length ? tables.map(table).join(" · ") : t("passages", passages);
+  const isProse = !tables.length || DOCUMENT.test(path);
+  const read = [...(isProse ? [t("passages", passages)] : []), ...tables.map(table)].join(" · ");
   const problems = skipped ? [t("skipped", skipped)] : [...(textless.length ? [t("textless", textless.join(", "))] : []), ...warnings];
   return html`<li>
     <${Icon} name="file" />

@@ -228,5 +228,6 @@ function addStep(step) {
 
 export const save = action(({ id, question }, format) => {
   const name = question.replace(/[^\p{L}\p{N}]+/gu, " ").slice(0, 60).trim() || "report";
+  set({ error: "" });
   return download(`threads/${state.id}/answers/${id}/report.${format}`, `${name}.${format}`);
 });

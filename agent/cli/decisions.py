@@ -1,0 +1,90 @@
+"""What a person decides at a pause, typed at the terminal or in their editor."""
+
+import json
+import signal
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+import click
+import yaml
+
+from agent.engine.tasks import spelt
+
+HOW_TO_EDIT = {
+    "plan": "# Saving approves this. Change a task's call, or reword its goal and its member works from that.\n",
+    "findings": "# Saving approves this. Remove what the writer should not use.\n",
+}
+_KEPT_BY_CODE = ("status", "measures", "dates", "speaker")
+
+
+@dataclass(frozen=True)
+class Decision:
+    approve: bool = False
+    reject: bool = False
+    words: str | None = None
+    edits: dict[str, Any] = field(default_factory=dict)
+
+
+def ask_person(outcome: dict[str, Any]) -> Decision | None:
+    hint = "y to approve, n to reject, e to edit, or say what to change"
+    while True:
+        try:
+            said = _typed(f"{hint}: ")
+        except (EOFError, KeyboardInterrupt):
+            return None
+        if said.lower() in ("y", "n"):
+            return Decision(approve=said.lower() == "y", reject=said.lower() == "n")
+        if said.lower() != "e":
+            if said:
+                return Decision(words=said)
+        elif edits := _edit(outcome):
+            return Decision(approve=True, edits=edits)
+
+
+def _typed(prompt: str) -> str:
+    # asyncio's own handler would hold Ctrl-C back until after the next line was typed.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        print(prompt, end="", file=sys.stderr, flush=True)
+        return input().strip()
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _edit(outcome: dict[str, Any]) -> dict[str, Any]:
+    what = outcome["pause"]
+    if what == "draft":
+        draft = click.edit(str(outcome["draft"]), extension=".md")
+        return {"draft": draft} if draft else {}
+    entries = list(map(_editable, outcome[what]))
+    text = HOW_TO_EDIT[what] + yaml.safe_dump(entries, allow_unicode=True, sort_keys=False, width=sys.maxsize)
+    while edited := click.edit(text, extension=".yaml"):
+        try:
+            changed = as_json_values(yaml.safe_load(edited) or [])
+        except yaml.YAMLError as error:
+            text = f"# Not valid YAML: {' '.join(str(error).split())}\n{edited}"
+            continue
+        if what == "plan" and isinstance(changed, list):
+            changed = [{**task, "call": None} if _is_reworded(task, entries) else task for task in changed]
+        return {what: changed}
+    return {}
+
+
+def _editable(entry: dict[str, Any]) -> dict[str, Any]:
+    """A goal that only spells the call is left out, so that a query stands in one place."""
+    repeats = entry.get("call") and entry.get("goal") == spelt(entry["call"])
+    return {key: entry[key] for key in entry if key not in _KEPT_BY_CODE and not (repeats and key == "goal")}
+
+
+def _is_reworded(task: Any, before: list[dict[str, Any]]) -> bool:
+    """New words over the old call, which would run as if nothing had been changed."""
+    if not isinstance(task, dict) or not task.get("goal"):
+        return False
+    same_call = [old for old in before if (old["id"], old.get("call")) == (task.get("id"), task.get("call"))]
+    return any(old.get("goal") != task["goal"] for old in same_call)
+
+
+def as_json_values(value: Any) -> Any:
+    """YAML reads dates as objects."""
+    return json.loads(json.dumps(value, default=str))

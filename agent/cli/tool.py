@@ -1,0 +1,57 @@
+"""`deskmate tool`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from agent.cli.common import Json, pairs, tell
+from agent.errors import InputError
+
+if TYPE_CHECKING:
+    from agent.tools import Tool
+
+
+def tool(
+    name: str,
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[ARG=VALUE | PATH]...")] = None,
+    team: Annotated[str | None, typer.Option(help="Take the tool from this team.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Call one tool as a member would, on the files at any PATH."""
+    import asyncio
+    from datetime import datetime
+
+    from agent.settings import settings
+    from agent.store.threads import Thread
+    from agent.tools import Desk
+
+    chosen, own_files = _tool_and_files(name, team)
+    paths = [Path(item) for item in arguments or [] if "=" not in item or Path(item[:200]).exists()]
+    values = pairs([item for item in arguments or [] if Path(item) not in paths])
+    paths = paths or settings().files_for(own_files, named=True) or own_files
+    thread = Thread("tool", team or "")
+    desk = Desk(paths, thread.cache, thread.outputs, datetime.now().astimezone())
+    found = asyncio.run(chosen.run(dict(values), desk))
+    evidence = [{**item, "id": f"e{position}"} for position, item in enumerate(found, 1)]
+    tell(as_json, {"evidence": evidence}, "\n\n".join(map(_lines, evidence)) or "Nothing found.")
+
+
+def _tool_and_files(name: str, team: str | None) -> "tuple[Tool, list[Path]]":
+    from agent.tools import BUILT_IN, built_in
+
+    tools, files = {}, []
+    if team:
+        from agent.teams.loader import load_team
+
+        loaded = load_team(team)
+        tools = {key: item for group in loaded.tools.values() for key, item in group.items()}
+        files = loaded.files
+    if name not in tools and name not in BUILT_IN:
+        raise InputError(f"There is no tool {name!r}. Choose from: {', '.join({**tools, **BUILT_IN})}.")
+    return tools.get(name) or built_in(name), files
+
+
+def _lines(item: dict[str, Any]) -> str:
+    place = ", ".join(filter(None, [item["source"], item["locator"]]))
+    return "\n".join(filter(None, [f"[{item['id']}] {place}", item["text"], item.get("notice")]))
