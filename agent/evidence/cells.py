@@ -11,7 +11,7 @@ from agent.evidence.outcomes import Outcome
 from agent.evidence.selection import FEW, Selection
 from agent.evidence.tables import RATE, At, Table
 from agent.evidence.units import MONEY
-from agent.evidence.values import Value, amounts, says, shown
+from agent.evidence.values import Value, amounts, is_count_as_money, says, shown
 from agent.evidence.words import KNOWN, MEASURES, PLACES, TOTAL, ideas_of, is_chinese, other_measure
 from agent.language import pick
 
@@ -326,10 +326,14 @@ def mismatch(selection: Selection, worked: tuple[str, Value] | None, *, counted:
     cells = _comparable(selection)
     labels = frozenset().union(*(table.row_ideas(r) | table.columns[c].ideas for r, c in cells[:FEW]))
     values = [(table.name(at, language), cell_text(table, at)) for at in cells[:4]]
+    meant = [worked[1]] if worked else [value for at in cells[:1] for value in table.values(*at)]
     if worked and (counted or len(cells) != 1):
         values, cells = [(worked[0], shown(worked[1]))], []
     if len(values) > 3 or not (selection.explained or counted) or names_another(selection, labels):
         values = []
+    if any(is_count_as_money(value, selection.claim.mention) for value in meant):
+        note = pick(language, " (a count, not money)", "（是数量，不是金额）")
+        values = [(name, value + note) for name, value in values]
     joiner = pick(language, "; ", "；")
     right = joiner.join(pick(language, f"{name} is {value}", f"{name} 为 {value}") for name, value in values)
     elsewhere, owner = _elsewhere(selection, cells), ""

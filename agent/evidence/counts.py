@@ -228,7 +228,9 @@ def _steps(series: Series, verb: re.Match[str]) -> list[float]:
     period = series.meant()[0]
     pairs = [(series.total(period), rival.total(period)) for rival in rivals_of(series)]
     return [
-        ours.number - theirs.number for ours, theirs in pairs if ours and theirs and ours.unit == theirs.unit
+        ours.number - theirs.number
+        for ours, theirs in pairs
+        if ours and theirs and ours.unit[:2] == theirs.unit[:2]
     ]
 
 

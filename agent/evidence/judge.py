@@ -18,7 +18,7 @@ from agent.evidence.selection import FEW, Selection
 from agent.evidence.sources import Source, Sources
 from agent.evidence.tables import Table
 from agent.evidence.timing import timing_of
-from agent.evidence.values import amounts
+from agent.evidence.values import amounts, is_count_as_money
 from agent.evidence.words import is_chinese
 from agent.language import pick
 
@@ -115,7 +115,9 @@ class Judge:
             framed = Selection(self.claim, frame, source, selection.pick)
         counts = list(tallies(selection))
         worked = counts or chain(workings(framed), workings(selection))
-        first = next(((w.name, w.value) for w in worked if amounts(w.value, self.claim.mention)), None)
+        mention = self.claim.mention
+        comparable = (w for w in worked if amounts(w.value, mention) or is_count_as_money(w.value, mention))
+        first = next(((w.name, w.value) for w in comparable), None)
         objection = mismatch(selection, first, counted=bool(counts))
         if counts and counts[0].formula == BOUNDED and objection.decisive:
             objection.formula = BOUNDED  # it is the count that is wrong, not its conditions
@@ -124,6 +126,7 @@ class Judge:
             and objection.decisive
             and "level" in self.claim.roles
             and len(self.claim.text) > 2
+            and not (first and is_count_as_money(first[1], mention))
         ):
             fellows = (entry for standing in standings(selection, "") for entry in standing.field.items())
             if owner := next((name for name, value in fellows if self.claim.mention.admits(value)), None):

@@ -7,6 +7,7 @@ from itertools import pairwise, permutations
 
 from agent.evidence import cues
 from agent.evidence.claims import OWN, SAME_CLAUSE, Claim, Setting, claims_of
+from agent.evidence.contrasts import contrast
 from agent.evidence.quantities import Mention
 from agent.evidence.reading import Reading
 from agent.evidence.roles import assign_roles, moves
@@ -247,6 +248,18 @@ def names_fellow(claim: Claim, theirs: Claim, passage: list[Line]) -> bool:
             if heads[0] & heads[1] and same_kind(one, other) and one.mention.amount != other.mention.amount:
                 return True
     return False
+
+
+def names_another_kind(claim: Claim, line: Line, theirs: Claim) -> bool:
+    """Whether the claim says "sick leave" of a figure that the source gives for "annual leave"."""
+    setting = claim.setting
+    labels = " ; ".join(reading.written for reading in setting.labels)
+    ours, said = (c.reading.written[c.start : c.end] for c in (claim, theirs))
+    around = " ; ".join([claim.reading.written, labels, *(reading.written for reading in setting.firm)])
+    # "Bags over 23 kg are refused" and "no more than 23 kg is accepted" agree.
+    return contrast(f"{ours} ; {labels}", said, around, f"{line.text} ; {line.above}") and not (
+        claim.bound != theirs.bound or NEGATION.search(f"{ours} {said}")
+    )
 
 
 def _phrases(words: list[Word]) -> set[tuple[str, str]]:

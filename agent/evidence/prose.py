@@ -10,6 +10,7 @@ from agent.evidence.lines import (
     excerpt,
     in_step,
     lines_of,
+    names_another_kind,
     names_fellow,
     same_kind,
     same_sense,
@@ -55,7 +56,7 @@ class Prose:
         weights = weights_of(claim)
         best = sum(weights.values()) + bool(timing.options)
         rivals = cache(lambda: self._rival(claim, timing))
-        same = []
+        same, contrary = [], None
         for line in sorted(self.lines, key=lambda line: claim.text not in line.text):
             if not any(same_value(claim.mention, mention) is not None for mention in line.reading.mentions):
                 continue
@@ -70,10 +71,14 @@ class Prose:
                     and self._is_about(claim, line, theirs)
                     and same_sense(claim, timing, line, theirs)
                 ):
+                    if names_another_kind(claim, line, theirs):
+                        contrary = contrary or self._objecting("misplaced", claim, timing, line, theirs)
+                        contrary.decisive = True
+                        continue
                     outcome = self._outcome("found", claim, timing, line, f"“{excerpt(line, theirs)}”")
                     outcome.actual, outcome.fit = actual, fit
                     return outcome
-        return self._objection(
+        return contrary or self._objection(
             claim, timing, [entry[1:] for entry in sorted(same, key=lambda entry: -entry[0])], rivals()
         )
 
@@ -109,11 +114,14 @@ class Prose:
         if not decisive and not same:
             return None
         line, theirs = rival[1:] if rival and decisive else same[0]
-        quote = excerpt(line, theirs)
-        detail = pick(claim.setting.language, f"the source says “{quote}”", f"来源的说法是“{quote}”")
-        outcome = self._outcome("misplaced" if same else "unsupported", claim, timing, line, detail)
+        outcome = self._objecting("misplaced" if same else "unsupported", claim, timing, line, theirs)
         outcome.decisive, outcome.fit = decisive, rival[0] if rival and decisive else 0
         return outcome
+
+    def _objecting(
+        self, verdict: Verdict, claim: Claim, timing: Timing, line: Line, theirs: Claim
+    ) -> Outcome:
+        return self._outcome(verdict, claim, timing, line, source_says(excerpt(line, theirs), claim))
 
     def _outcome(self, verdict: Verdict, claim: Claim, timing: Timing, line: Line, detail: str) -> Outcome:
         said = claim.reading.ideas.union(
@@ -195,6 +203,10 @@ class Prose:
             and others.isdisjoint(mentioned)
             and (ours.isdisjoint(self.known) or bool(ours & PLACES))
         )
+
+
+def source_says(quote: str, claim: Claim) -> str:
+    return pick(claim.setting.language, f"the source says “{quote}”", f"来源的说法是“{quote}”")
 
 
 def _is_bested(claim: Claim, fit: float, theirs: Claim, rival: tuple[float, Line, Claim]) -> bool:

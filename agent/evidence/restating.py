@@ -6,10 +6,9 @@ from agent.evidence import cues
 from agent.evidence.claims import Claim
 from agent.evidence.ledger import Evidence
 from agent.evidence.lines import Line
-from agent.evidence.prose import Prose
+from agent.evidence.prose import Prose, source_says
 from agent.evidence.roles import moves
 from agent.evidence.words import ideas_of, is_chinese
-from agent.language import pick
 
 CLEARLY = 0.65  # the part of a sentence's words that its source must hold
 
@@ -47,8 +46,7 @@ def contradicted(claim: Claim, passages: Sequence[Prose]) -> list[tuple[tuple[bo
     for passage, line in lines:
         ways = {cues.direction(move) for move in moves(line.text)}
         if claim.direction in ways or (ways and _same_subject(claim, subject, line)):
-            quote = " ".join(line.text.split())[:200]
-            said = pick(claim.setting.language, f"the source says “{quote}”", f"来源的说法是“{quote}”")
+            said = source_says(" ".join(line.text.split())[:200], claim)
             verdicts.append(((claim.direction in ways, said), passage.evidence))
     return verdicts
 

@@ -4,7 +4,7 @@ import re
 
 from agent.evidence import cues
 from agent.evidence.claims import Claim, Role
-from agent.evidence.units import PER_ITEM, stated_unit
+from agent.evidence.units import MONEY, PER_ITEM, counts_things, stated_unit
 
 LEVEL: frozenset[Role] = frozenset({"level"})
 CHANGE: frozenset[Role] = frozenset({"change"})
@@ -56,6 +56,8 @@ def _take_unit_from_header(claim: Claim) -> None:
         bracketed += [
             r.text for r in above if not r.mentions and len(r.words) < 5 and stated_unit(r.text).scale != 1
         ]
+    if counts_things(claim.head) or any(counts_things(reading.written) for reading in setting.labels):
+        bracketed = [text for text in bracketed if stated_unit(text).name not in MONEY]
     per_item = any(PER_ITEM.search(reading.written) for reading in setting.labels)
     for label in [*(reading.text for reading in setting.labels), *bracketed]:
         unit = stated_unit(label)

@@ -10,7 +10,7 @@ from agent.evidence import cues
 from agent.evidence.labels import COLUMNS, Labels, wording_of
 from agent.evidence.ledger import Cell, Evidence, Meaning
 from agent.evidence.periods import Period, iso_period, months
-from agent.evidence.units import MONEY, PER_ITEM, Unit, stated_unit
+from agent.evidence.units import ABOUT_MONEY, MONEY, PER_ITEM, Unit, counts_things, stated_unit
 from agent.evidence.values import Value, content_of
 from agent.evidence.words import TOTAL, ideas_of
 from agent.language import Language
@@ -27,6 +27,7 @@ YEAR_NAME = re.compile(r"year|season|\bfy\b|date|年", re.I)
 MONTH_NAME = re.compile(r"month|月", re.I)
 ROLE_WORDS = re.compile(rf"{cues.CHANGE.pattern}|\bpercentage\b|\bamount\b|[率额]$", re.I)
 ARITHMETIC = re.compile(r"\)\s*[-/*]\s*[\w(]")
+PRODUCT = re.compile(r"[\w)\"]\s*[*/]\s*(?!from\b)[\w(\"]", re.I)  # a count times a price is money
 WORKED_OUT = re.compile(rf"{RATE.pattern}|{cues.CHANGE_NOUN.pattern}|{cues.MEAN.pattern}|\bper\b|diff", re.I)
 HEADCOUNT = re.compile(r"headcount|\bstaff$|employees$|\bcount\b|[人个次家]数", re.I)
 KEY_NAME = re.compile(r"\b(?:id|code)$|编号|序号|代码", re.I)
@@ -49,6 +50,7 @@ class Column:
     constant: bool
     key: bool  # it numbers the rows, and measures nothing
     own: bool  # its name is the source's, not an alias
+    counts: bool  # its label plainly names a number of things
 
 
 class Table:
@@ -139,6 +141,9 @@ class Table:
             constant=meaning.get("constant", False),
             key=bool(KEY_NAME.search(spaced)) and not aggregate,
             own=own,
+            counts=any(map(counts_things, labels))
+            and not ABOUT_MONEY.search(label)
+            and not PRODUCT.search(self.evidence.get("sql", "")),
         )
 
     def _read_rows(self) -> None:
@@ -324,16 +329,33 @@ class Table:
         label = self.row_text(row) if len(self.rows) < 500 else ""
         by_row = stated_unit(label)
         name = own.name or column.unit.name or by_row.name
+        counted = not name and self._is_count(column, label)
         if (name and name not in MONEY) or column.role == "rank" or column.aggregate in ("count", "distinct"):
-            return Unit(name, own.scale if name in ("%", "") else max(own.scale, column.unit.scale))
+            return Unit(name, own.scale if name in ("%", "") else max(own.scale, column.unit.scale), counted)
         if not name and column.unit.scale == 1 and HEADCOUNT.search(column.name):
-            return own
+            return Unit("", own.scale, counted)
         if own.scale != 1:
-            return Unit(name, own.scale)
+            return Unit(name, own.scale, counted)
         if by_row.scale == 1 and PER_ITEM.search(label) and not re.search("shares|股数", label, re.I):
             return Unit(name)
         scale = next((unit.scale for unit in (by_row, column.unit, self.unit) if unit.scale != 1), 1.0)
-        return Unit(name or self.unit.name, scale)
+        return Unit(name or self.unit.name, scale, counted and not self.unit.name)
+
+    def _is_count(self, column: Column, row_label: str) -> bool:
+        """Under "Revenue by source", or in a row "Cost", even "Deliveries" may head sums of money."""
+        if self._titled_as_money or ABOUT_MONEY.search(row_label):
+            return False
+        return column.counts or (not column.ideas and counts_things(row_label))
+
+    @cached_property
+    def _titled_as_money(self) -> bool:
+        """A table's bare name says less: sales.csv holds units too."""
+        titles = [text for text in self.evidence.get("scope", []) if " " in text or not text.isascii()]
+        measures = [
+            column for column in self.columns if column.numeric and column.ideas and not column.constant
+        ]
+        named = any(column.unit.name or ABOUT_MONEY.search(column.label) for column in measures)
+        return not named and any(map(ABOUT_MONEY.search, [*titles, *self.evidence["columns"][:1]]))
 
     def section_of(self, row: int) -> str:
         return "" if self.section is None else str(self.cell(row, self.section) or "")

@@ -89,6 +89,7 @@ def any_of(spellings: Iterable[str]) -> str:
 class Unit(NamedTuple):
     name: str = ""
     scale: float = 1.0
+    counted: bool = False  # it counts things, so it is no sum of money
 
 
 _STATED_SCALE = re.compile(
@@ -99,6 +100,21 @@ _STATED_SCALE = re.compile(
 _STATED_UNIT = re.compile(rf"(?<![a-z]){any_of(CURRENCIES)}|%|％|\bpct\b|\bpercent|百分比|°[cf]|℃")
 _BRACKETED = re.compile(
     rf"(?:[(（\[]|\bin |, )({any_of(MEASURES)})(?:[)）\]]|$)|(?:^| )(mm|cm|km|kg|kmh|min|minutes|hours|days)$"
+)
+_THINGS = (
+    "deliveries|parcels|packages|shipments|orders|units|items|pieces|pallets|boxes|tickets|trips|rides|flights"
+    "|calls|emails|messages|visits|views|clicks|sessions|downloads|signups|logins|complaints|incidents|accidents"
+    "|defects|errors|votes|goals|people|customers|clients|users|visitors|members|subscribers|passengers|guests"
+    "|patients|students|employees|workers|staff|residents|population|attendance"
+)
+_COUNT = re.compile(
+    rf"(?:[a-z-]+ ){{0,2}}(?:{_THINGS}|(?:head)?count|qty|quantity)(?: (?:[a-z]+ed|sold|made|sent))?"
+    r"|(?:(?:number|no\.?|count) of|num) [a-z ]+|[一-鿿]{0,6}(?:[人个次家件单笔台辆户票]数|数量|[单销]量|人次)"
+)
+ABOUT_MONEY = re.compile(
+    r"\b(?:revenue|income|sales|turnover|cost|expense|spend|price|value|amount|fee|pay|paid|profit|margin|budget"
+    r"|due|owed|billed|invoiced|per|from|to|on)s?\b|[额价费款]|收入|成本|利润",
+    re.I,
 )
 
 
@@ -113,6 +129,13 @@ def stated_unit(label: str) -> Unit:
         return Unit(UNITS.get(found[0], "%"), scale)
     found = _BRACKETED.search(label)
     return Unit(MEASURES[found[1] or found[2]] if found and scale == 1 else "", scale)
+
+
+@lru_cache(maxsize=4096)
+def counts_things(label: str) -> bool:
+    """Whether a label plainly names a number of things: "late_deliveries", "Ticket count", 订单数."""
+    label = " ".join(re.split(r"[\s_:：]+|(?<=[a-z])(?=[A-Z])", label)).strip().lower()
+    return bool(_COUNT.fullmatch(label)) and not ABOUT_MONEY.search(label)
 
 
 def _is_yuan(label: str) -> bool:

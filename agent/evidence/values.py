@@ -58,7 +58,9 @@ def amounts(value: Value, mention: Mention, *, percent: bool = False) -> list[fl
     53,031 in thousands may be "$53.0 million" or, as printed, a bare "53,031"; never "$53,031".
     `percent` says that a bare value may be a percentage or a fraction.
     """
-    number, (unit, scale) = value.number, value.unit
+    number, (unit, scale, _) = value.number, value.unit
+    if is_count_as_money(value, mention):
+        return []
     if value.time or mention.kind == "time":
         if not value.time and mention.kind == "time":
             return []
@@ -83,13 +85,17 @@ def amounts(value: Value, mention: Mention, *, percent: bool = False) -> list[fl
     return [number * scale * conversion, *([number] if as_printed else [])]
 
 
+def is_count_as_money(value: Value, mention: Mention) -> bool:
+    return value.unit.counted and mention.unit in MONEY
+
+
 def says(mention: Mention, actual: float) -> bool:
     return abs(mention.value - actual) < 1e-4 if mention.kind == "time" else mention.admits(actual)
 
 
 def shown(value: Value) -> str:
     """A value for a person to read, with its unit."""
-    number, (unit, scale) = value.number, value.unit
+    number, (unit, scale, _) = value.number, value.unit
     if value.time:
         return f"{int(number // 60):02}:{int(number % 60):02}"
     digits = f"{number:,.2f}".rstrip("0").rstrip(".") if abs(number) >= 1 else f"{number:.3g}"
