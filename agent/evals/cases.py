@@ -1,7 +1,8 @@
-"""What every scorer takes and returns."""
+"""Read a cases.jsonl, and tell its kind by the fields that its cases have."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +12,56 @@ Case = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Job:
-    cases: list[Case]
-    files: Path  # the folder that the cases' file names are relative to
-    team: str | None
-
-
-@dataclass(frozen=True)
-class Result:
-    id: str
-    right: bool
-    note: str = ""  # what went wrong
-
-
-@dataclass(frozen=True)
-class Score:
-    kind: str
-    results: list[Result]
-    measures: dict[str, dict[str, float]] = field(default_factory=dict)  # by measure, then by method
+class Kind:
+    name: str
+    scorer: str  # "module.Class" under agent.evals, imported only when it is needed
+    given: dict[str, type]
+    expected: dict[str, type]
 
     @property
-    def score(self) -> float:
-        """The part of the cases that came out right; `--min` applies to this."""
-        return sum(result.right for result in self.results) / len(self.results)
+    def fields(self) -> dict[str, type]:
+        return self.given | self.expected
+
+
+KINDS = [
+    Kind("grounding", "grounding.Grounding", {"claim": str}, {"supported": bool}),
+    Kind("question", "questions.Questions", {"question": str}, {"answers": list}),
+    Kind("routing", "routing.Routing", {"text": str}, {"intents": list}),
+    Kind("office", "office.Office", {"file": str}, {"must_contain": list}),
+    Kind(
+        "timetable",
+        "timetables.Timetables",
+        dict.fromkeys(["feed", "origin", "destination", "date"], str),
+        {"departures": list, "arrivals": list},
+    ),
+]
+OPTIONAL = {"team": str, "files": str, "sources": list, "source": str}
+CHOICES = {"scope": ("folder", "sources"), "answer_mode": ("all", "any")}
+TYPE_NAMES = {str: "text", bool: "true or false", list: 'a list of texts, such as ["12%"]'}
+
+
+@dataclass(frozen=True)
+class Job:
+    cases: list[Case]
+    file: Path
+    team: str | None  # for the cases that name none
+    say: Callable[[str], None] = lambda line: None  # a line of progress
+
+    def folder(self, case: Case) -> Path:
+        """The folder that the case's file names are relative to."""
+        folder: Path = self.file.parent / case.get("files", "files")
+        return folder
+
+    def paths(self, case: Case, names: list[str]) -> list[Path]:
+        paths = [(self.folder(case) / str(name)).absolute() for name in names]
+        for path in paths:
+            if not path.exists():
+                raise InputError(f"Case {case['id']} names {path}, which does not exist.")
+            if self.file.resolve().is_relative_to(path.resolve()):
+                raise InputError(
+                    f"Case {case['id']} would read its own answers. Move {self.file} out of {path}."
+                )
+        return paths
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -51,7 +79,39 @@ def read_cases(path: Path) -> list[Case]:
             raise InputError(f"{path}, line {number}: not JSON ({error.msg}).") from None
         if not isinstance(case, dict):
             raise InputError(f"{path}, line {number}: a case is a JSON object.")
-        cases.append({"id": f"line {number}", **case})
+        given = {name: value for name, value in case.items() if value is not None}
+        cases.append(given | {"id": str(given.get("id", f"line {number}"))})
     if not cases:
         raise InputError(f"{path} holds no cases.")
     return cases
+
+
+def kind_of(job: Job) -> Kind:
+    """The kind of the first case, which every case must fit."""
+    kind = next((kind for kind in KINDS if kind.fields.keys() <= job.cases[0].keys()), None)
+    if kind is None:
+        known = "; ".join(f"{kind.name} cases have {', '.join(kind.fields)}" for kind in KINDS)
+        raise InputError(f"{job.file} is of no kind that can be scored: {known}.")
+    for case in job.cases:
+        if fault := _fault(case, kind):
+            raise InputError(f"{job.file}: case {case['id']} {fault}.")
+    return kind
+
+
+def _fault(case: Case, kind: Kind) -> str:
+    if missing := kind.fields.keys() - case.keys():
+        return f"has no {', '.join(sorted(missing))}"
+    for name, wanted in (OPTIONAL | kind.fields).items():
+        if name in case and not _fits(case[name], wanted):
+            return f"needs {name} to be {TYPE_NAMES[wanted]}"
+    for name, choices in CHOICES.items():
+        if case.get(name, choices[0]) not in choices:
+            return f"needs {name} to be {' or '.join(choices)}"
+    return ""
+
+
+def _fits(value: object, wanted: type) -> bool:
+    items = value if isinstance(value, list) else []
+    return isinstance(value, wanted) and all(
+        isinstance(i, str | int | float) and str(i).strip() for i in items
+    )

@@ -5,17 +5,19 @@ A case's evidence is `source`, a text that may hold CSV tables, or `sources`, na
 
 import csv
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agent.checking import whole_files
 from agent.errors import InputError
-from agent.evals.cases import Case, Job, Result, Score
+from agent.evals.cases import Case, Job
+from agent.evals.scores import Mark, Result, Scorer
+from agent.evals.stamps import files_stamp
 from agent.evidence import check
-from agent.evidence.ledger import Evidence
-from agent.files import open_folder
+from agent.files import Folder, open_folder
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
@@ -29,67 +31,59 @@ def obvious_check(claim: str, source: str) -> bool:
     return numbers(claim) <= numbers(source) | numbers(source.replace(",", " "))
 
 
-def score(job: Job) -> Score:
-    results, passes = [], defaultdict(list)
-    for case, evidence in _with_evidence(job):
+class Grounding(Scorer):
+    def __init__(self, job: Job, resources: ExitStack) -> None:
+        super().__init__(job, resources)
+        self._scratch = Path(resources.enter_context(TemporaryDirectory()))
+        self._open = cache(lambda folder: open_folder([folder], self._scratch / "cache"))
+
+    def depends_on(self, case: Case) -> object:
+        if "source" in case:
+            return None
+        if not case.get("sources"):
+            raise InputError(f"Case {case['id']} needs source or sources.")
+        return files_stamp(self.job.paths(case, case["sources"]))
+
+    def score(self, case: Case) -> Result:
+        evidence = whole_files(*self._sources(case), case["claim"])[0]
         checked = check(case["claim"], evidence, case.get("question", ""))
         passed = not checked.failures
+        obvious = obvious_check(case["claim"], "\n".join(item["text"] for item in evidence))
         reasons = " ".join(reason for failure in checked.failures for reason in failure.reasons)
-        results.append(
-            Result(str(case["id"]), passed == case["supported"], f"{case['claim']} → {reasons or 'passed'}")
+        return Result(
+            case["id"],
+            "right" if passed == case["supported"] else "wrong",
+            f"{case['claim']} → {reasons or 'passed'}",
+            {"passed": {"deskmate": passed, "obvious check": obvious}},
         )
-        passes["deskmate"].append(passed)
-        passes["obvious check"].append(
-            obvious_check(case["claim"], "\n".join(item["text"] for item in evidence))
-        )
-    measures: dict[str, dict[str, float]] = defaultdict(dict)
-    for method, verdicts in passes.items():
-        for name, value in _measures(job.cases, verdicts):
-            measures[name][method] = value
-    return Score("grounding", results, dict(measures))
 
+    def marks(self, case: Case, result: Result) -> Iterator[Mark]:
+        side = "supported claims passed" if case["supported"] else "recall (unsupported claims caught)"
+        for method, passed in result.details.get("passed", {}).items():
+            right = passed == case["supported"]
+            yield Mark("accuracy", right, method)
+            yield Mark(side, right, method)
+            if not passed:
+                yield Mark("precision (alarms that were right)", right, method)
+            if "kind" in case:
+                yield Mark(f"{case['kind']}: {'passed' if case['supported'] else 'caught'}", right, method)
 
-def _measures(cases: list[Case], passes: list[bool]) -> Iterator[tuple[str, float]]:
-    groups: dict[str, list[bool]] = defaultdict(list)
-    for case, passed in zip(cases, passes, strict=True):
-        right = passed == case["supported"]
-        groups["accuracy"].append(right)
-        groups[
-            "supported claims passed" if case["supported"] else "recall (unsupported claims caught)"
-        ].append(right)
-        if not passed:
-            groups["precision (alarms that were right)"].append(right)
-        if "kind" in case:
-            groups[f"{case['kind']}: {'passed' if case['supported'] else 'caught'}"].append(right)
-    for name in sorted(groups, key=lambda name: (":" in name, name)):
-        yield name, sum(groups[name]) / len(groups[name])
+    def _sources(self, case: Case) -> tuple[Folder, list[str]]:
+        if "source" in case:
+            names = self._written[case["source"]]
+            return self._open(self._scratch / "sources"), names
+        return self._open(self.job.folder(case)), case["sources"]
 
-
-def _with_evidence(job: Job) -> Iterator[tuple[Case, list[Evidence]]]:
-    for case in job.cases:
-        given = isinstance(case.get("source"), str) or isinstance(case.get("sources"), list)
-        if not (given and isinstance(case["claim"], str) and isinstance(case["supported"], bool)):
-            raise InputError(
-                f"Case {case['id']} needs a claim, supported (true or false), and source or sources."
-            )
-    with TemporaryDirectory() as scratch:
-        inline, cache = Path(scratch) / "sources", Path(scratch) / "cache"
-        inline.mkdir()
-        texts = dict.fromkeys(case["source"] for case in job.cases if "source" in case)
-        written = {text: _write(text, inline / str(number)) for number, text in enumerate(texts)}
-        own = open_folder([inline], cache)
-        files = open_folder([job.files], cache) if any("source" not in case for case in job.cases) else own
-        loaded: dict[tuple[str, ...], list[Evidence]] = {}
-        for case in job.cases:
-            folder, names = (own, written[case["source"]]) if "source" in case else (files, case["sources"])
-            if (key := tuple(names)) not in loaded:
-                loaded[key] = whole_files(folder, names, case["claim"])[0]
-            yield case, loaded[key]
+    @cached_property
+    def _written(self) -> dict[str, list[str]]:
+        """The files of each inline source. They are all written before their folder is first opened."""
+        texts = dict.fromkeys(case["source"] for case in self.job.cases if "source" in case)
+        return {text: _write(text, self._scratch / "sources" / str(n)) for n, text in enumerate(texts)}
 
 
 def _write(source: str, folder: Path) -> list[str]:
     """Saves a source's tables and text as files, so that they are read as a person's files would be."""
-    folder.mkdir()
+    folder.mkdir(parents=True)
     blocks = [block for block in re.split(r"\n\s*\n", source) if block.strip()]
     tables = [block for block in blocks if _is_table(block)]
     files = {

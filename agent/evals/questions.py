@@ -1,77 +1,130 @@
 """Ask a team each question, and look for the expected answers in what it wrote."""
 
 import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from contextvars import copy_context
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from langgraph.checkpoint.memory import InMemorySaver
 
-from agent.engine.graph import Graph, compile_team
+from agent.engine.graph import compile_team
 from agent.engine.history import last_record
 from agent.engine.words import abstains
 from agent.errors import InputError
-from agent.evals.cases import Case, Job, Result, Score
+from agent.evals.cases import Case, Job
 from agent.evals.matching import holds
+from agent.evals.scores import Mark, Outcome, Result, Scorer
+from agent.evals.stamps import files_stamp, model_choice, services_stamp
+from agent.evals.teams import Teams
 from agent.evidence import strip_citations
-from agent.store.threads import Thread, delete_thread, save_thread
-from agent.teams.loader import load_team
+from agent.models.weights import find_weights
+from agent.settings import settings
+from agent.store.threads import Thread, delete_thread, save_thread, title_from
+from agent.teams.team import Team
+
+Record = dict[str, Any]  # what an answer keeps: at least its status, body, figures and usage
+OUTCOMES: tuple[Outcome, ...] = ("right", "wrong with no flag", "wrong, flagged", "abstained", "no answer")
+COSTS = ("model_calls", "prompt_tokens", "completion_tokens", "seconds")
 
 
-def score(job: Job) -> Score:
-    team = job.team or "analyst"
-    graph = compile_team(load_team(team), InMemorySaver())
-
-    async def ask_all() -> list[dict[str, Any]]:
-        return [await _ask(graph, team, case, job) for case in job.cases]
-
-    records = asyncio.run(ask_all())
-    results = [_judged(case, record) for case, record in zip(job.cases, records, strict=True)]
-    unflagged = [
-        not result.right and record["status"] == "done" and not _abstained(record)
-        for result, record in zip(results, records, strict=True)
-    ]
-    totals = {
-        "wrong with no flag": sum(unflagged),
-        "abstained": sum(map(_abstained, records)),
-        "model calls a case": sum(record["usage"]["model_calls"] for record in records),
-        "seconds a case": sum(record["usage"]["seconds"] for record in records),
-    }
-    return Score(
-        "question", results, {name: {"deskmate": total / len(records)} for name, total in totals.items()}
-    )
-
-
-async def _ask(graph: Graph, team: str, case: Case, job: Job) -> dict[str, Any]:
-    paths = [job.files] if job.files.is_dir() else []
-    if case.get("scope") == "sources":
-        paths = [job.files / name for name in case.get("sources", [])]
-    if missing := [path for path in paths if not path.exists()]:
-        raise InputError(f"Case {case['id']} names {missing[0]}, which does not exist.")
-    thread = Thread(str(uuid4()), team, [path.absolute() for path in paths], f"eval {case['id']}")
+async def ask(team: Team, question: str, paths: Sequence[Path]) -> Record:
+    """One turn on a thread of its own, with no pauses. With no paths, the team reads its own files."""
+    graph = compile_team(team, InMemorySaver())
+    thread = Thread(str(uuid4()), team.spec.name, [path.absolute() for path in paths], title_from(question))
     save_thread(thread)
     try:
-        start = {"messages": [("user", case["question"])]}
+        start = {"messages": [("user", question)]}
         state = await graph.ainvoke(start, {"configurable": {"thread_id": thread.id}}, context={"pauses": []})
     finally:
         delete_thread(thread)
     # A call with side effects is never approved here, so such a run ends waiting.
-    return last_record(state["messages"]) or {
-        "status": "waiting",
-        "body": "",
-        "figures": [],
-        "usage": state["usage"],
+    waiting = {"status": "waiting", "body": "", "figures": [], "usage": state["usage"]}
+    return last_record(state["messages"]) or waiting
+
+
+def judge(case: Case, record: Record) -> Result:
+    """A case with no answers is unanswerable, and abstaining is right."""
+    text, expected = strip_citations(record["body"]), [str(answer) for answer in case["answers"]]
+    answered = record["status"] not in ("failed", "waiting")
+    abstained = answered and _abstains(record)
+    enough = any if case.get("answer_mode") == "any" else all
+    outcome: Outcome
+    if not answered:
+        outcome = "no answer"
+    elif enough(holds(text, answer) for answer in expected) if expected else abstained:
+        outcome = "right"
+    elif abstained:
+        outcome = "abstained"
+    else:
+        outcome = "wrong with no flag" if record["status"] == "done" else "wrong, flagged"
+    details = {
+        "question": case.get("question", ""),
+        "expected": expected,
+        "answer": record["body"],
+        "status": record["status"],
+        "flagged": record["status"] != "done",
+        "abstained": abstained,
+        "calls": [task["call"] for task in record.get("plan", []) if task.get("call")],
+        **{name: record["usage"].get(name, 0) for name in COSTS},
     }
+    wanted = f" {'or' if enough is any else 'and'} ".join(expected) or "an abstention"
+    note = "" if outcome == "right" else f"expected {wanted}; {record['status']}: {text}"
+    return Result(str(case["id"]), outcome, note, details)
 
 
-def _abstained(record: dict[str, Any]) -> bool:
+def _abstains(record: Record) -> bool:
     declined = abstains(record["body"]) or record["status"] == "needs_input"
     return declined and not any(figure["verdict"] in ("found", "derived") for figure in record["figures"])
 
 
-def _judged(case: Case, record: dict[str, Any]) -> Result:
-    """A case with no answers is unanswerable, and abstaining is right."""
-    text, expected = strip_citations(record["body"]), [str(answer) for answer in case["answers"]]
-    enough = any if case.get("answer_mode") == "any" else all
-    right = enough(holds(text, answer) for answer in expected) if expected else _abstained(record)
-    right = right and record["status"] not in ("failed", "waiting")
-    return Result(str(case["id"]), right, "" if right else f"expected {expected}; {record['status']}: {text}")
+class Questions(Scorer):
+    def __init__(self, job: Job, resources: ExitStack) -> None:
+        super().__init__(job, resources)
+        self._teams = Teams(job, default="analyst")
+        self._loop = resources.enter_context(asyncio.Runner())
+        self._stamp = cache(files_stamp)
+
+    def depends_on(self, case: Case) -> object:
+        return [self._teams.stamp(case), self._stamp(tuple(self._paths(case))), self._setup]
+
+    def score(self, case: Case) -> Result:
+        team = self._teams.of(case)
+        # The caller's context puts the graph's trace under an experiment's run.
+        record = self._loop.run(ask(team, case["question"], self._paths(case)), context=copy_context())
+        result = judge(case, record)
+        return replace(result, details={"team": team.spec.name, **result.details})
+
+    def marks(self, case: Case, result: Result) -> Iterator[Mark]:
+        yield from (Mark(outcome, result.outcome == outcome) for outcome in OUTCOMES)
+        for name in (name for name in COSTS if name in result.details):
+            yield Mark(f"{name.replace('_', ' ')} a case", result.details[name])
+        if self._teams.several:
+            yield Mark(f"{self._teams.of(case).spec.name}: right", result.right)
+
+    def _paths(self, case: Case) -> list[Path]:
+        if case.get("scope") != "sources":
+            return self.job.paths(case, ["."] if "files" in case or self.job.folder(case).is_dir() else [])
+        if "sources" not in case:
+            raise InputError(f"Case {case['id']} has the scope `sources`, but no sources.")
+        return self.job.paths(case, case["sources"])
+
+    @cached_property
+    def _setup(self) -> object:
+        config = settings()
+        weights = [find_weights(config.deskmate_local_model, self.job.say)[1]] if config.embedded else []
+        return [model_choice(), files_stamp(weights), services_stamp()]
+
+
+# Until bench/trial.py calls `ask` and `judge`.
+_judged, _abstained = judge, _abstains
+
+
+async def _ask(graph: object, team: str, case: Case, job: Job) -> Record:
+    from agent.teams.loader import load_team
+
+    return await ask(load_team(team), case["question"], case["sources"])
