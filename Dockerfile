@@ -6,7 +6,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /app
-COPY pyproject.toml constraints.txt README.md ./
+COPY pyproject.toml constraints.txt README.md LICENSE NOTICE ./
 COPY agent agent
 ARG EXTRAS=postgres,pdf
 RUN pip install --no-cache-dir -c constraints.txt ".[${EXTRAS}]"

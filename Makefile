@@ -26,7 +26,7 @@ $(BIN)/uv:
 	$(BIN)/pip install -q uv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --compile-bytecode -p .venv -c constraints.txt -e .
+	$(BIN)/uv pip install -q --compile-bytecode -p .venv -c constraints.txt -e ".[pdf]"
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/uv

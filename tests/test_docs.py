@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from agent.settings import Settings
+from agent.teams.schema import Limits
 from tests.driver import EXAMPLES, ROOT, chooses, plans, search
 
 REFUND = "A customer may claim a refund within 15 days of a late Express parcel."
@@ -54,10 +55,22 @@ def test_examples_run(script, model, deskmate, tmp_path, monkeypatch):
             assert ran.code == 0 and ran.out, (line, ran.err)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+        for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page, name, anchor)
+
+
+def test_the_documented_limits_are_the_defaults():
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", page, re.MULTILINE)
+    assert {name: int(value.replace(",", "")) for name, value in listed} == Limits().model_dump()
 
 
 def test_every_setting_is_in_the_example_file():
