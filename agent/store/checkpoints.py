@@ -9,11 +9,11 @@ from uuid import uuid4
 import aiosqlite
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from agent.errors import InputError
 from agent.settings import settings
 from agent.store.database import BUSY_SECONDS, connect_file, database_path
+from agent.store.saver import Saver
 from agent.store.threads import Thread
 
 
@@ -23,10 +23,10 @@ def _prepare() -> None:
 
 
 @asynccontextmanager
-async def checkpointer() -> AsyncIterator[AsyncSqliteSaver]:
+async def checkpointer() -> AsyncIterator[Saver]:
     await asyncio.to_thread(_prepare)
     async with aiosqlite.connect(database_path(), timeout=BUSY_SECONDS) as connection:
-        yield AsyncSqliteSaver(connection)
+        yield Saver(connection)
 
 
 def checkpoints_to_read() -> AbstractAsyncContextManager[BaseCheckpointSaver[str]]:
@@ -39,7 +39,7 @@ def checkpoints_to_read() -> AbstractAsyncContextManager[BaseCheckpointSaver[str
     return saver
 
 
-async def copy_checkpoint(saver: AsyncSqliteSaver, thread: Thread, step: int) -> Thread:
+async def copy_checkpoint(saver: Saver, thread: Thread, step: int) -> Thread:
     """A new thread that stands where `thread` stood before one of its steps."""
     config: RunnableConfig = {"configurable": {"thread_id": thread.id, "checkpoint_ns": ""}}
     found = [saved async for saved in saver.alist(config, filter={"step": step - 1}, limit=1)]

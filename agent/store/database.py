@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from agent.settings import settings
 from agent.store import postgres
-from agent.store.schema import FORMAT_VERSION, TABLES, refuse_newer
+from agent.store.schema import FORMAT_VERSION, MESSAGES, TABLES, refuse_newer
 
 BUSY_SECONDS = 30
 
@@ -35,7 +35,7 @@ def connect_file() -> Iterator[sqlite3.Connection]:
             with FileLock(path.with_suffix(".lock")):
                 path.chmod(0o600)
                 connection.executescript(
-                    f"PRAGMA journal_mode=WAL; {TABLES} PRAGMA user_version={FORMAT_VERSION};"
+                    f"PRAGMA journal_mode=WAL; {TABLES} {MESSAGES} PRAGMA user_version={FORMAT_VERSION};"
                 )
         with connection:
             yield connection

@@ -2,7 +2,7 @@
 
 from agent.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TABLES = """
 CREATE TABLE IF NOT EXISTS threads (
     id TEXT PRIMARY KEY, owner TEXT NOT NULL, team TEXT NOT NULL, paths TEXT NOT NULL,
@@ -14,6 +14,13 @@ CREATE TABLE IF NOT EXISTS labels (
 );
 CREATE TABLE IF NOT EXISTS accepted (thread_id TEXT PRIMARY KEY, run TEXT NOT NULL, checkpoint_id TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS users (name TEXT PRIMARY KEY, token_hash TEXT NOT NULL UNIQUE, created TEXT NOT NULL);
+"""
+# Only in the file. On Postgres the checkpoints are the server's.
+MESSAGES = """
+CREATE TABLE IF NOT EXISTS messages (
+    thread_id TEXT NOT NULL, key TEXT NOT NULL, previous TEXT NOT NULL, type TEXT NOT NULL, value BLOB NOT NULL,
+    PRIMARY KEY (thread_id, key)
+);
 """
 
 

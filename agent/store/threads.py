@@ -115,7 +115,7 @@ def delete_thread(thread: Thread) -> None:
         if not settings().deskmate_database:  # on Postgres the checkpoints are the server's
             connection.execute("PRAGMA secure_delete=ON")
             present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-            tables = present & {*tables, "checkpoints", "writes"}
+            tables = present & {*tables, "checkpoints", "writes", "messages"}
         for table in tables:
             connection.execute(f"DELETE FROM {table} WHERE thread_id = ?", (thread.id,))
         connection.execute("DELETE FROM threads WHERE id = ?", (thread.id,))
