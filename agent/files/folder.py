@@ -25,23 +25,26 @@ def open_folder(
 ) -> "Folder":
     """Bring the index of these files and folders up to date. `progress` gets files done and files to do."""
     entries = scan(paths, private=[cache, settings().home])
-    home = (
-        cache.resolve() / "indexes" / _digest([store.VERSION, *(str(path.resolve()) for path in paths)])[:24]
-    )
+    roots = [str(path.resolve()) for path in paths]
+    home = cache.resolve() / "indexes" / _digest([store.VERSION, *roots])[:24]
     state = _digest([store.readers_version(), entries])
+    home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    home.touch()  # pruning spares an index that was opened lately
     if _state(home) != state:
         from filelock import FileLock
 
         from agent.files.index import update
+        from agent.files.pruning import prune, record_paths
 
-        home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(home / "lock"):
+            record_paths(home, roots)
             found = _state(home)
             if found is None:
                 for damaged in home.glob("index.db*"):
                     damaged.unlink()
             if found != state:
                 update(home, entries, state, progress)
+        prune(home.parent)
     return Folder(home)
 
 
