@@ -72,11 +72,15 @@ def _records(source: str, content: Content) -> Extract:
     tabular = [block for block in content.blocks if isinstance(block, Tabular)]
     if not tabular or tabular[0].in_document:
         found.characters = sum(len(passage[1]) for passage in found.passages)
-        found.keywords = keywords(
-            " ".join(b.text for b in content.blocks if isinstance(b, Heading | Paragraph))
-        )
+        found.keywords = keywords(" ".join(map(_wording, content.blocks)))
     found.tables = [_table(source, block, content.store) for block in tabular]
     return found
+
+
+def _wording(block: Heading | Paragraph | Tabular) -> str:
+    if isinstance(block, Tabular):
+        return " ".join([block.table.title, *(label for c in block.table.columns for label in c.labels)])
+    return block.text
 
 
 def _table(source: str, block: Tabular, store: Path) -> tuple[str, str | None]:

@@ -14,6 +14,7 @@ import pytest
 
 from agent.files import extract as extraction
 from agent.files.readers import delimited
+from agent.files.readers.base import read_text
 from agent.files.sql.engine import parquet
 from agent.files.store import load_part
 from agent.files.tables import Hints
@@ -62,6 +63,9 @@ def test_every_table_format_gives_the_same_rows(root, opened):
         ("cp1252", "name,qty\n£7,1\nSociété,2\n“x”,3\n"),
         ("cp932", "name,qty\n東京,1\nPlain,2\n"),
         ("cp1252", "name,qty\nMüller,1\nSmith,2\n"),
+        ("cp1252", "item,qty\nTea £7,1\nMuñoz,2\nHélène,3\nZoë,4\n"),
+        ("cp1254", "şehir,adet\nİstanbul,1\nMuğla,2\nEskişehir,3\nDiyarbakır,4\nAydın,5\n"),
+        ("big5", "地區,銷售額\n台北,1\n高雄,2\n"),
         ("utf-8", "name,qty\n" + "plain,1\n" * 30_000 + "Zoë,2\n"),
     ],
     ids=lambda value: value[:8],
@@ -69,6 +73,17 @@ def test_every_table_format_gives_the_same_rows(root, opened):
 def test_encodings(opened, encoding, text):
     rows = opened({"t.csv": text.encode(encoding)}).sql("SELECT DISTINCT * FROM t ORDER BY 2").rows
     assert [f"{name},{number}" for name, number in rows] == list(dict.fromkeys(text.splitlines()[1:]))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1250", "miasto,ilość\nŁódź,1\nGdańsk,2\n"), ("cp1257", "miestas,kiekis\nKlaipėda,1\nPanevėžys,2\n")],
+)
+def test_a_system_reads_its_own_code_page(root, monkeypatch, encoding, text):
+    monkeypatch.setattr("locale.getencoding", lambda: encoding)
+    for saved_as in (encoding, "utf-8"):
+        (root / "t.csv").write_bytes(text.encode(saved_as))
+        assert read_text(root / "t.csv") == text
 
 
 def test_rows_that_cannot_be_split_are_not_passed_off_as_read(opened):
@@ -251,3 +266,8 @@ def test_the_fast_way_with_a_long_file_agrees_with_the_plain_way(tmp_path, monke
     ]
     assert found.table.warnings == expected.table.warnings
     assert [passage[:2] for passage in fast.passages] == [passage[:2] for passage in plain.passages]
+
+
+def test_a_document_that_is_one_table_has_its_header_as_keywords(opened):
+    folder = opened({"a.md": "| State | Handguns |\n|---|---|\n| Ohio | 1 |\n| Iowa | 2 |\n"})
+    assert folder.documents()[0].keywords == ["state", "handguns"]

@@ -326,3 +326,12 @@ def test_no_cell_of_any_sheet_is_lost():
         sheet = tabulate(rows, merges=[(0, 0, 0, 1)] if rows[0][1:2] == [""] else [])
         kept = [(t.grid(), t.data(), t.above, t.notes) for t in sheet.tables]
         assert "needle" in str([sheet.text, kept]), rows
+
+
+@pytest.mark.parametrize(
+    ("group", "bands", "unit"), [("Lorries r (%)", "r≤10 10<r≤20", ""), ("Late (%)", "<10 >10", "%")]
+)
+def test_the_unit_of_a_band_is_not_that_of_its_cells(group, bands, unit):
+    rows = [["Road", group, ""], ["", *bands.split()], ["A", 1.12, 1.3], ["B", 0.9, 1.1]]
+    (table,) = tabulate(rows, merges=[(0, 1, 0, 2)]).tables
+    assert [column.unit for column in table.columns[1:]] == [unit, unit]

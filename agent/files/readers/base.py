@@ -1,5 +1,6 @@
 """What readers take and return, and the plumbing that they share."""
 
+import locale
 import re
 import zipfile
 from collections.abc import Sequence
@@ -13,20 +14,12 @@ from agent.files.tables import Hints, TypedTable, tabulate
 from agent.files.tables.typed import Merge
 from agent.files.tables.units import unit_of_caption
 
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # Each further candidate makes a short Western or Japanese file likelier to be misread.
-_ENCODINGS = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "gb18030",
-    "cp932",
-]
-# So these compete only for a file that could hold a word in their scripts, or "Café" would be "Cafй".
+_ENCODINGS = [*_UNICODE, "cp1252", "cp1254", "gb18030", "cp932"]
+# These would read "£7" as "Ł7" or "Zoë" as "Zoė", so one competes only on a system that saves text in it.
+_IF_LOCAL = {"cp1250", "cp1257"}
+# These compete only for a file that could hold a word in their scripts, or "Café" would be "Cafй".
 _OTHER_SCRIPTS = ["big5hkscs", "cp949", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"]
 _NON_LATIN_WORD = re.compile(rb"[\x80-\xff]{3}")
 OLE, ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
@@ -138,7 +131,8 @@ def check_width(columns: int) -> None:
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    names = _ENCODINGS + (_OTHER_SCRIPTS if not data.isascii() and _NON_LATIN_WORD.search(data) else [])
+    names = [*_ENCODINGS, *_IF_LOCAL & {locale.getencoding().lower()}]
+    names += _OTHER_SCRIPTS if not data.isascii() and _NON_LATIN_WORD.search(data) else []
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=names, compat_names=False)
     if not found["encoding"]:
         raise Unreadable("it is not text, or it is corrupt")

@@ -1,11 +1,14 @@
 """Header rows become a name, the source's labels and a unit for each column."""
 
+import re
 from dataclasses import dataclass
 
 from agent.files.tables.cells import Kind, kind, spelled
 from agent.files.tables.dates import PERIOD
 from agent.files.tables.layout import Layout, Line
 from agent.files.tables.units import joined, only_unit, unit_of_header
+
+_BAND = re.compile(r"(?=.*[<>≤≥＜＞])[\d\W]*([A-Za-zµα-ω])[\d\W]*")
 
 
 @dataclass
@@ -93,7 +96,7 @@ def _name(found: list[Heading], kinds: list[Kind]) -> None:
     grouped = len(groups - {()}) > 1 and len(found[0].labels) < 2
     repeated = len({tuple(map(str.casefold, h.labels)) for h in found if h.labels}) > len(leaves)
     for position, heading in enumerate(found):
-        for label in heading.labels:
+        for label in heading.labels[-1:] if _is_band(heading.labels) else heading.labels:
             heading.unit = joined(heading.unit, unit_of_header(label))
         if not heading.labels:
             heading.name = "item" if position == 0 and kinds[0] == "word" else f"column_{position + 1}"
@@ -109,6 +112,12 @@ def _name(found: list[Heading], kinds: list[Kind]) -> None:
     for heading in found:
         by_unit = heading.unit and len(units[heading.name]) > 1
         heading.name = unique(f"{heading.name} ({heading.unit})" if by_unit else heading.name, taken)
+
+
+def _is_band(labels: list[str]) -> bool:
+    """Over "10 < r ≤ 20", the unit of "Share of lorries r (%)" is that of r, and not of the cells."""
+    band = _BAND.fullmatch(labels[-1]) if len(labels) > 1 else None
+    return band is not None and band[1] in re.findall(r"[A-Za-zµα-ω]+", labels[-2])
 
 
 def _needs_group(labels: list[str]) -> bool:
