@@ -108,7 +108,8 @@ def _shown(cell: Cell) -> str:
         return str(cell)
     if isinstance(cell, int) and abs(cell) < 10_000:  # it may be a year or a code
         return str(cell)
-    return f"{cell:,.2f}".rstrip("0").rstrip(".") if abs(cell) >= 1 else f"{cell:.4g}"
+    places = 4 if round(cell, 4) == cell else 2  # a source's 2.1333 stays whole, and a quotient is cut
+    return f"{cell:,.{places}f}".rstrip("0").rstrip(".") if abs(cell) >= 1 else f"{cell:.4g}"
 
 
 def check_draft(draft: Path | str, paths: Sequence[Path | str], *, cache: Path | None = None) -> Checked:

@@ -317,7 +317,7 @@ def _pair_agrees(selection: Selection, at: At) -> bool:
 
 def cell_text(table: Table, at: At) -> str:
     value = table.value(*at)
-    return shown(value) if value else " ".join(str(table.cell(*at)).split())[:80]
+    return shown(value, exact=True) if value else " ".join(str(table.cell(*at)).split())[:80]
 
 
 def mismatch(selection: Selection, worked: tuple[str, Value] | None, *, counted: bool) -> Outcome:

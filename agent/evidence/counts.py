@@ -82,6 +82,16 @@ def counted_rows(claim: Claim, table: Table) -> set[str]:
     return {word.idea for word in described} & table.things
 
 
+def measures_column(selection: Selection) -> bool:
+    """In "配送量为 1,144 件" the figure is of the column that is named, and 件 is no word for the rows."""
+    claim, table = selection.claim, selection.table
+    if not claim.noun or claim.mention.soft or claim.noun.idea in table.known | table.things | ROWS:
+        return False
+    before = {word.idea for word in claim.own if word.end <= claim.mention.start}
+    named = (table.columns[c] for c in selection.pick.columns or ())
+    return not bounds_of(claim) and any(column.numeric and column.ideas & before for column in named)
+
+
 def _counts(selection: Selection) -> Iterator[Worked]:
     table, claim = selection.table, selection.claim
     nouns = counted_rows(claim, table) or {

@@ -6,6 +6,8 @@ from agent.evidence import cues
 from agent.evidence.claims import Claim
 from agent.evidence.outcomes import Outcome
 
+CONDITION = re.compile(r"\W*(?:if|when|for|with|at|given|assuming)\b[^,;]*,|[^，。；]*(?<![小同])时，", re.I)
+
 
 def is_asked(claim: Claim, outcome: Outcome, operands: set[float]) -> bool:
     """Whether it only repeats the question's scope. A value that the answer asserts is never that."""
@@ -34,6 +36,7 @@ def is_asked(claim: Claim, outcome: Outcome, operands: set[float]) -> bool:
     given = (
         cues.GIVEN.search(before)
         or re.match(r"\W*(?:if|for|when)\b|如果|若", clause, re.I)
+        or mention.end <= _condition_end(claim.reading.bare)
         or claim.tail.startswith(("的", "内", "前", "后"))
     )
     return (
@@ -41,6 +44,11 @@ def is_asked(claim: Claim, outcome: Outcome, operands: set[float]) -> bool:
         and claim.roles != {"change"}
         and not (outcome.decisive and len(claim.siblings) == 1)
     )
+
+
+def _condition_end(text: str) -> int:
+    found = CONDITION.match(text)
+    return found.end() if found else 0
 
 
 def is_proposal(claim: Claim, outcome: Outcome) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain
 from agent.evidence.arithmetic import from_passage, operands, results_of
 from agent.evidence.cells import found_in, mismatch
 from agent.evidence.claims import Claim
-from agent.evidence.counts import BOUNDED, bounds_of, counted_rows, tallies
+from agent.evidence.counts import BOUNDED, bounds_of, counted_rows, measures_column, tallies
 from agent.evidence.derive import agrees, outcome_of, workings
 from agent.evidence.frames import other_timings
 from agent.evidence.lines import weights_of
@@ -113,7 +113,7 @@ class Judge:
             frame := next(other_timings(self.claim, self.timing, source), None)
         ):
             framed = Selection(self.claim, frame, source, selection.pick)
-        counts = list(tallies(selection))
+        counts = [] if measures_column(selection) else list(tallies(selection))
         worked = counts or chain(workings(framed), workings(selection))
         mention = self.claim.mention
         comparable = (w for w in worked if amounts(w.value, mention) or is_count_as_money(w.value, mention))

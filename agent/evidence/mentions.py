@@ -81,7 +81,11 @@ def _join(left: Mention, right: Mention, joiner: str, text: str) -> None:
         elif text[right.end - 1] in "月份" and number <= 12 and not period.year:
             left.kind, left.periods = "period", (periods.months(0, number, number),)
     elif left.kind == right.kind == "number":
-        if bare and (left.value < right.value * 100 or right.scale == 1) and "of" not in joiner:
+        if (
+            bare
+            and (left.value < right.value * 100 or (right.scale == 1 and right.unit != "%"))
+            and "of" not in joiner
+        ):
             left.scale, left.unit = right.scale, left.unit or right.unit
         if joiner not in ("to", "and", "or", "至", "到") and not left.pair:
             left.pair, right.pair = right, left

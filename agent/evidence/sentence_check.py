@@ -35,6 +35,9 @@ from agent.evidence.trends import against_figures, against_table, trend_claims
 from agent.evidence.values import amounts, shown
 from agent.language import pick
 
+REFERS_BACK = re.compile(r"\W*(?:that|this|这|即)", re.I)
+ADDS_UP = re.compile(r"\W*(?:together|combined|in total|.{0,4}合计|两者)", re.I)
+
 
 @dataclass(slots=True)
 class Findings:
@@ -236,15 +239,15 @@ def _by_formula(
 def _by_neighbours(
     claim: Claim, outcome: Outcome, outcomes: dict[Claim, Outcome], findings: Findings, previous: Findings
 ) -> Outcome:
-    known = findings.known
-    if not known and re.match(
-        r"\W*(?:that|this|together|in total|这|即|合计|两者)", claim.reading.text, re.I
-    ):
-        known = previous.known
+    pools = [findings.known]
+    if ADDS_UP.match(claim.reading.text) or (not findings.known and REFERS_BACK.match(claim.reading.text)):
+        pools.append(previous.known)
     beside = next(
         (o for o in (*outcomes.values(), *previous.figures.values()) if o.passed and o.evidence), None
     )
-    workings = [worked for worked in from_neighbours(claim, known) if amounts(worked.value, claim.mention)]
+    workings = [
+        w for known in pools for w in from_neighbours(claim, known) if amounts(w.value, claim.mention)
+    ]
     for worked in workings:
         if (actual := agrees(claim, worked)) is not None:
             findings.known[claim] = actual

@@ -93,12 +93,15 @@ def says(mention: Mention, actual: float) -> bool:
     return abs(mention.value - actual) < 1e-4 if mention.kind == "time" else mention.admits(actual)
 
 
-def shown(value: Value) -> str:
-    """A value for a person to read, with its unit."""
+def shown(value: Value, *, exact: bool = False) -> str:
+    """A value for a person to read, with its unit. An `exact` one is a source's own, and is not rounded."""
     number, (unit, scale, _) = value.number, value.unit
     if value.time:
         return f"{int(number // 60):02}:{int(number % 60):02}"
-    digits = f"{number:,.2f}".rstrip("0").rstrip(".") if abs(number) >= 1 else f"{number:.3g}"
+    places = 4 if exact and round(number, 4) == number else 2
+    digits = (
+        f"{number:,.{places}f}".rstrip("0").rstrip(".") if abs(number) >= 1 else f"{number:.{places + 1}g}"
+    )
     digits += SCALE_WORDS.get(scale, f" × {scale:,.0f}")
     if unit in MONEY:
         return f"-{unit}{digits[1:]}" if number < 0 else unit + digits
