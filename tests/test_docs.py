@@ -61,10 +61,13 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
+    broken = []
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
             target = page.parent / name if name else page
-            assert target.exists() and (not anchor or anchor in anchors(target)), (page, name, anchor)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert broken == []
 
 
 def test_the_documented_limits_are_the_defaults():

@@ -32,8 +32,12 @@ def tool(
     paths = paths or settings().files_for(own_files, named=True) or own_files
     thread = Thread("tool", team or "")
     desk = Desk(paths, thread.cache, thread.outputs, datetime.now().astimezone())
-    found = asyncio.run(chosen.run(dict(values), desk))
-    evidence = [{**item, "id": f"e{position}"} for position, item in enumerate(found, 1)]
+
+    async def call() -> list[dict[str, Any]]:
+        found = await chosen.run(dict(values), desk)
+        return [{**item, "id": f"e{position}"} for position, item in enumerate(found, 1)]
+
+    evidence = asyncio.run(call())
     tell(as_json, {"evidence": evidence}, "\n\n".join(map(_lines, evidence)) or "Nothing found.")
 
 

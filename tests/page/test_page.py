@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -168,3 +169,21 @@ def test_without_the_token_the_page_asks_for_it(visit, running):
     for path, status in (("rendered", 200), ("answers/none/report.md", 404)):
         assert server.http.get(f"/api/v1/threads/{thread}/{path}").status_code == status
         assert server.client("").get(f"/api/v1/threads/{thread}/{path}").status_code == 401
+
+
+def test_a_document_with_a_table_is_listed_with_its_text_too(visit):
+    page = visit()
+    upload(page, "memo.md", b"Lockers were busy.\n\n| site | parcels |\n|---|---|\n| Harbour | 310 |\n")
+    expect(page.locator(".files li", has_text="memo.md")).to_contain_text(re.compile(r"passages? · 1 row"))
+
+
+def test_a_failed_export_is_said_until_one_works(visit, tmp_path):
+    page = visit()
+    ask(page, QUESTION)
+    button(page, "Approve").click()
+    page.route("**/report.pdf", lambda route: route.fulfill(status=422, json={"detail": "No font."}))
+    page.locator(".reply .menu summary").click()
+    page.locator(".reply .menu button", has_text=".pdf").click()
+    expect(page.get_by_role("alert")).to_contain_text("No font.")
+    exported(page, ".md", tmp_path)
+    expect(page.get_by_text("No font.")).to_have_count(0)
