@@ -54,11 +54,9 @@ def run_experiment(name: str, job: Job, kind: Kind, result_at: Callable[[int], R
         )
 
 
-def outcome(outputs: dict[str, Any]) -> list[dict[str, Any]]:
-    return [
-        {"key": "right", "score": outputs["right"], "comment": outputs["note"]},
-        {"key": "outcome", "value": outputs["outcome"]},
-    ]
+def outcome(outputs: dict[str, Any]) -> dict[str, Any]:
+    right = {"key": "right", "score": outputs["right"], "comment": outputs["note"]}
+    return {"results": [right, {"key": "outcome", "value": outputs["outcome"]}]}
 
 
 def _examples(client: Client, name: str, job: Job, kind: Kind) -> list[Example]:

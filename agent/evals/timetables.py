@@ -20,7 +20,9 @@ def trips(feed: Path, case: Case) -> list[tuple[str, str]]:
 
     async def look_up() -> list[tuple[str, str]]:
         (found,) = await timetable.run(arguments, Desk([], Path(), Path(), datetime.now(UTC)))
-        rows = [dict(zip(found["columns"], row, strict=True)) for row in found.get("rows", [])]
+        if "rows" not in found:  # a date outside the feed, which is not the same as no service
+            raise InputError(found["text"])
+        rows = [dict(zip(found["columns"], row, strict=True)) for row in found["rows"]]
         return [(str(row["departure"]), str(row["arrival"])) for row in rows]
 
     with patch.dict(os.environ, GTFS_FEED=str(feed), TICKET_API_URL=""):

@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from langsmith.utils import get_env_var
+
+from tests.evals.smith import Smith
 
 
 @pytest.fixture
@@ -14,3 +17,16 @@ def write_cases(tmp_path):
         return tmp_path / "cases.jsonl"
 
     return write
+
+
+@pytest.fixture
+def smith(monkeypatch):
+    """Its key is in the environment, and tracing is off."""
+    with Smith() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        get_env_var.cache_clear()
+        yield server
+        server.shutdown()
+    get_env_var.cache_clear()
+    assert not [request for request in server.requests if request[2] == 404]
