@@ -11,6 +11,7 @@ from agent.settings import Settings
 
 FORMATS = ("json_schema", "json_object", "plain")
 REASONING_ROOM = 7000  # with a usual reply, this stays under the 8,192 at which many endpoints cap output
+AMPLE_ROOM = 25_000  # for a model whose reasoning has used up a reply
 # The chat templates of these families open the reasoning block in the prompt, so replies only close it.
 OPENS_IN_THOUGHT = re.compile(r"\br1\b|qwq|thinking", re.IGNORECASE)
 
@@ -28,6 +29,7 @@ class Endpoint:
     json_format: str = FORMATS[0]
     obeys_schema: bool = True
     opens_in_thought: bool | None = None
+    reasons_long: bool = False
     refuses: set[str] = field(default_factory=set)
 
     @property
@@ -42,9 +44,11 @@ class Endpoint:
 
     def options(self, max_tokens: int, temperature: float | None) -> dict[str, Any]:
         """The request's optional fields, less those that the endpoint has refused."""
-        room = 0 if self.embedded or "room" in self.refuses else REASONING_ROOM
+        room = AMPLE_ROOM if self.reasons_long and "ample room" not in self.refuses else REASONING_ROOM
+        room = 0 if self.embedded or "room" in self.refuses else room
         limit = "max_completion_tokens" if "max_tokens" in self.refuses else "max_tokens"
-        wanted = {"temperature": temperature, "stream_options": {"include_usage": True}}
+        counts = None if "stream" in self.refuses else {"include_usage": True}
+        wanted = {"temperature": temperature, "stream_options": counts}
         kept = {
             name: value for name, value in wanted.items() if value is not None and name not in self.refuses
         }
@@ -58,10 +62,14 @@ class Endpoint:
         if name := next((n for n in ("temperature", "stream_options") if n in sent and n in complaint), None):
             self.refuses.add(name)
             return True
+        # OpenAI streams some models only to an organisation that it has verified.
+        if "stream_options" in sent and re.search(r"\bstream unsupported_value\b", complaint):
+            self.refuses.add("stream")
+            return True
         # vLLM counts the reply's allowance against the context, and quotes it when the two do not fit.
         limit = sent.get("max_tokens") or sent["max_completion_tokens"]
         if limit > REASONING_ROOM and re.search(rf"max_\w*tokens|\b{limit}\b", complaint):
-            self.refuses.add("room")
+            self.refuses.add("ample room" if limit > AMPLE_ROOM else "room")
             return not self.embedded
         return False
 
@@ -78,7 +86,7 @@ def remote_endpoint(config: Settings, model: str) -> Endpoint:
         raise SetupError("Set LLM_MODEL to the name of a model that LLM_API_BASE serves.")
     if not re.fullmatch(r"[!-~]*", config.llm_api_key):
         raise SetupError("LLM_API_KEY holds a space or a character that no key has. Copy it again.")
-    url = config.llm_api_base.rstrip("/").removesuffix("/chat/completions")
+    url = parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions")).geturl()
     return _remembered(url, config.llm_api_key, model)
 
 

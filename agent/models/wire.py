@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
+import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, cast
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import openai
@@ -22,6 +23,9 @@ from agent.models.replies import CLOSE, OPEN, settled, starts_in_thought, visibl
 
 CONNECT_SECONDS = 3
 SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+FILTERED = ("content_filter", "data_inspection_failed")  # Azure's and DashScope's codes for a prompt
+# DashScope gives its limit on tokens a minute the code that OpenAI gives an empty account.
+THROTTLED = re.compile(r"Allocated quota exceeded|#token-limit")
 
 
 @dataclass
@@ -38,7 +42,7 @@ class Reader:
     def __init__(self, endpoint: Endpoint, limit: int) -> None:
         self.endpoint = endpoint
         self.limit = limit
-        self.raw = self.shown = self.finish = ""
+        self.raw = self.shown = self.finish = self.refusal = ""
         self.pieces = 0  # of visible text; each is at least one token
         self.bounded: str | None = None  # the visible text when it reached the limit
         self.holding = endpoint.opens_in_thought
@@ -71,7 +75,10 @@ class Reader:
         if self.bounded is not None:
             self.finish = "length"
             return self.bounded
+        if self.refusal:
+            raise Fault("refused", self.endpoint.redact(self.refusal)[:400])
         if self.finish == "length":
+            self.endpoint.reasons_long |= not self.shown
             return self.shown
         if not self.raw and not self.finish:
             raise Fault("passing", "the reply was not a chat completion stream")
@@ -96,14 +103,28 @@ class Chat(ChatOpenAI):
         delta = (chunk.get("choices") or [{}])[0].get("delta") or {}
         if result and (delta.get("reasoning_content") or delta.get("reasoning")):
             result.message.additional_kwargs["reasons_apart"] = True
+        if result and delta.get("refusal"):
+            result.message.additional_kwargs["refusal"] = delta["refusal"]
         return result
+
+    async def _unstreamed(
+        self, messages: list[BaseMessage], **options: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        """The whole reply as one chunk."""
+        reply = (
+            await self.async_client.create(**self._get_request_payload(messages, **options))
+        ).model_dump()
+        reply["choices"] = [choice | {"delta": choice["message"]} for choice in reply["choices"]]
+        if chunk := self._convert_chunk_to_generation_chunk(reply, AIMessageChunk, None):
+            yield chunk
 
     async def _astream(
         self, messages: list[BaseMessage], *args: Any, **options: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
         reader = Reader(self._endpoint, options.pop("visible_tokens"))
         options["timeout"] = httpx2.Timeout(options["timeout"], connect=CONNECT_SECONDS)
-        stream = cast(AsyncGenerator[ChatGenerationChunk], super()._astream(messages, **options))
+        send = self._unstreamed if "stream" in self._endpoint.refuses else super()._astream
+        stream = cast(AsyncGenerator[ChatGenerationChunk], send(messages, **options))
         usage = fault = None
         try:
             async with contextlib.aclosing(stream):
@@ -111,6 +132,7 @@ class Chat(ChatOpenAI):
                     message = cast(AIMessageChunk, chunk.message)
                     usage = message.usage_metadata or usage
                     reader.finish = (chunk.generation_info or {}).get("finish_reason") or reader.finish
+                    reader.refusal += message.additional_kwargs.get("refusal") or ""
                     reader.holding = reader.holding and "reasons_apart" not in message.additional_kwargs
                     if (text := reader.add(chunk.text)) != reader.shown:
                         yield _step(reader, text)
@@ -137,14 +159,19 @@ def _step(reader: Reader, text: str) -> ChatGenerationChunk:
 
 
 def _fault(error: Exception, endpoint: Endpoint) -> Fault:
-    said = getattr(error, "body", None) or str(error)
-    if isinstance(said, dict) and said.get("message"):
-        said = " ".join(str(said[part]) for part in ("message", "param", "code") if said.get(part))
-    detail = " ".join(endpoint.redact(str(said)).split())[:400]
+    body = getattr(error, "body", None) or str(error)
+    if isinstance(body, list) and isinstance(body[0], dict):  # as Gemini sends it
+        body = body[0].get("error", body[0])
+    fields = body if isinstance(body, dict) and body.get("message") else {"message": body}
+    parts = ("message",) if THROTTLED.search(str(fields["message"])) else ("message", "param", "code")
+    said = " ".join(str(fields[part]) for part in parts if fields.get(part))
+    detail = " ".join(endpoint.redact(said).split())[:400]
+    if fields.get("code") in FILTERED:
+        return Fault("refused", detail)  # with no status, since no other option or format would help
     if isinstance(error, openai.APIStatusError):
         status = error.status_code
         passing = status in (408, 409, 429) or status >= 500
-        wait = _seconds(error.response.headers.get("retry-after", ""))
+        wait = _asked_wait(error.response)
         return Fault("passing" if passing else "refused", f"HTTP {status}: {detail}", status, wait)
     cause: BaseException | None = error
     while cause:
@@ -156,20 +183,31 @@ def _fault(error: Exception, endpoint: Endpoint) -> Fault:
     return Fault("passing", f"the reply broke off ({detail or type(error).__name__})")
 
 
-def _seconds(retry_after: str) -> float:
+def _asked_wait(response: httpx2.Response) -> float:
+    """In seconds. OpenAI and Azure may give milliseconds, and Gemini gives it in the body."""
+    retry_after = response.headers.get("retry-after", "")
+    with contextlib.suppress(ValueError):
+        return float(response.headers.get("retry-after-ms", "")) / 1000
     with contextlib.suppress(ValueError):
         return float(retry_after)
     with contextlib.suppress(ValueError):
         return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    return 0
+    delay = re.search(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', response.text)
+    return float(delay[1]) if delay else 0
 
 
 def _connect(endpoint: Endpoint) -> Chat:
+    # The client would put its path after a query, such as the one in the address of an Azure deployment.
+    base, _, rest = endpoint.url.partition("?")
+    query = dict(parse_qsl(rest))
+
     async def own_headers_only(request: httpx2.Request) -> None:
         # The client adds headers from OPENAI_* variables, which are meant for someone else's endpoint.
         for name in set(request.headers) - SENT_HEADERS:
             del request.headers[name]
-        if endpoint.key:
+        if endpoint.key and "api-version" in query and "/openai/deployments/" in base:
+            request.headers["api-key"] = endpoint.key
+        elif endpoint.key:
             request.headers["authorization"] = f"Bearer {endpoint.key}"
 
     http = httpx2.AsyncClient(
@@ -177,7 +215,9 @@ def _connect(endpoint: Endpoint) -> Chat:
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
         trust_env=urlsplit(endpoint.url).hostname not in ("127.0.0.1", "localhost", "::1"),
     )
-    client = openai.AsyncOpenAI(base_url=endpoint.url, api_key="unused", max_retries=0, http_client=http)
+    client = openai.AsyncOpenAI(
+        base_url=base, default_query=query, api_key="unused", max_retries=0, http_client=http
+    )
     chat = Chat(
         model=endpoint.model,
         base_url=endpoint.address,
