@@ -9,7 +9,8 @@ import importlib.util
 import json
 import os
 import sys
-from collections.abc import Awaitable, Callable
+import threading
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -71,13 +72,17 @@ def _outward(
 ) -> Tool:
     async def run(arguments: Arguments, desk: Desk) -> list[Evidence]:
         result = await call(arguments)
-        if isinstance(result, str) and result.startswith(("{", "[")):
-            # Records keep each value under its label, which the check needs.
-            with suppress(ValueError):
-                result = json.loads(result)
-        return as_evidence(name, result)
+        return as_evidence(name, list(map(_parsed, result)) if isinstance(result, list) else _parsed(result))
 
     return Tool(name, description, run, lambda desk: schema, outward=True)
+
+
+def _parsed(result: Any) -> Any:
+    """Records keep each value under its label, which the check needs."""
+    if isinstance(result, str) and result.startswith(("{", "[")):
+        with suppress(ValueError):
+            return json.loads(result)
+    return result
 
 
 def _retriever(name: str, retriever: Any) -> Tool:
@@ -100,26 +105,29 @@ def mcp_tools(server: str | list[str], only: list[str], folder: Path) -> list[To
     try:
         from mcp import Client, StdioServerParameters
     except ImportError:
-        raise InputError("MCP tools need an extra: pip install 'deskmate[mcp]'") from None
+        raise InputError("MCP tools need a library: pip install mcp") from None
     target: Any = server
     if isinstance(server, list):
         target = StdioServerParameters(command=server[0], args=server[1:], cwd=folder)
 
     async def listing() -> list[Any]:
         async with asyncio.timeout(MCP_START_SECONDS), Client(target) as client:
-            return list((await client.list_tools()).tools)
+            pages = [await client.list_tools()]
+            while pages[-1].next_cursor:
+                pages.append(await client.list_tools(cursor=pages[-1].next_cursor))
+            return [item for page in pages for item in page.tools]
 
     def caller(name: str) -> Callable[[Arguments], Awaitable[Any]]:
         async def call(arguments: Arguments) -> Any:
             async with Client(target) as client:
                 result = await client.call_tool(name, arguments)
-            texts = [block.text for block in result.content if block.type == "text"]
+            parts = [block.resource if block.type == "resource" else block for block in result.content]
+            texts = [part.text for part in parts if hasattr(part, "text")]
             if result.is_error:
                 raise ToolError(" ".join(texts))
-            return texts[0] if len(texts) == 1 else texts
+            return texts[0] if len(texts) == 1 else texts or result.structured_content
 
-        # Starting a server blocks, so it gets a loop of its own.
-        return lambda arguments: asyncio.to_thread(asyncio.run, call(arguments))
+        return lambda arguments: _in_own_loop(call(arguments))
 
     try:
         # A team may be loaded from inside a running loop.
@@ -134,6 +142,22 @@ def mcp_tools(server: str | list[str], only: list[str], folder: Path) -> list[To
     return [
         _outward(item.name, item.description or "", item.input_schema, caller(item.name)) for item in chosen
     ]
+
+
+async def _in_own_loop(call: Coroutine[Any, Any, Any]) -> Any:
+    """Starting a server blocks, so it gets a thread. The call ends there too when it is cancelled here."""
+    given_up = threading.Event()
+
+    async def watch() -> Any:
+        task = asyncio.create_task(call)
+        while not (task.done() or given_up.is_set()):
+            await asyncio.wait([task], timeout=0.1)
+        return task.result() if task.done() else None
+
+    try:
+        return await asyncio.to_thread(asyncio.run, watch())
+    finally:
+        given_up.set()
 
 
 def remote_graph(name: str, description: str, url: str, graph: str, key_env: str | None) -> Tool:

@@ -34,7 +34,7 @@ SKIES = {
     (56, 57, 66, 67): ("freezing rain", "冻雨"), (61,): ("light rain", "小雨"), (63,): ("rain", "中雨"),
     (65,): ("heavy rain", "大雨"), (71, 77): ("light snow", "小雪"), (73,): ("snow", "中雪"),
     (75,): ("heavy snow", "大雪"), (80, 81): ("showers", "阵雨"), (82,): ("violent showers", "强阵雨"),
-    (85, 86): ("snow showers", "阵雪"), (95,): ("thunderstorms", "雷雨"),
+    (85, 86): ("snow showers", "阵雪"), (95, 97): ("thunderstorms", "雷雨"),
     (96, 99): ("thunderstorms with hail", "雷雨伴冰雹"),
 }  # fmt: skip
 

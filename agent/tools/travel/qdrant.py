@@ -23,6 +23,7 @@ from agent.tools.lookups import remembered
 
 FRESH_SECONDS = 600
 MOST_POINTS = 10_000
+PAGE = 100  # a collection in strict mode refuses a request for more than its max_query_limit
 TEXT_KEYS = ("page_content", "text", "document", "content")
 
 _local_mode = threading.Lock()  # a local store admits one client at a time
@@ -63,7 +64,7 @@ def _points(config: Settings) -> list[Any]:
     try:
         from qdrant_client import QdrantClient
     except ImportError:
-        raise Unavailable("QDRANT_URL needs the qdrant extra: pip install 'deskmate[qdrant]'.") from None
+        raise Unavailable("QDRANT_URL needs a library: pip install qdrant-client") from None
     local = Path(config.qdrant_url).expanduser()
     if config.qdrant_url.startswith(("http://", "https://")):
         where: dict[str, Any] = {"url": config.qdrant_url, "api_key": config.qdrant_api_key or None}
@@ -76,7 +77,11 @@ def _points(config: Settings) -> list[Any]:
             _local_mode,
             contextlib.closing(QdrantClient(**where, timeout=10, check_compatibility=False)) as client,
         ):
-            points, more = client.scroll(config.qdrant_collection, limit=MOST_POINTS)
+            page = PAGE if "url" in where else MOST_POINTS
+            points, more = client.scroll(config.qdrant_collection, limit=page)
+            while more is not None and len(points) < MOST_POINTS:
+                following, more = client.scroll(config.qdrant_collection, limit=page, offset=more)
+                points += following
     except Exception as error:  # each of the client's transports has its own errors, which may quote the key
         reason = getattr(error, "status_code", None) or type(error).__name__
         raise Unavailable(
