@@ -1,7 +1,6 @@
 """Files as evidence, and a draft checked against a folder."""
 
 import filecmp
-import importlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,8 +13,9 @@ from agent.evidence.ledger import Cell, Evidence
 from agent.evidence.sentences import blanked, units_of
 from agent.evidence.words import ideas_of
 from agent.files import Folder, limits, open_folder
-from agent.files.scan import FORMATS, scan, suffix_of
+from agent.files.scan import scan
 from agent.files.shapes import Passage, QueryResult, Table
+from agent.files.sql import quoted
 from agent.settings import settings
 
 SHOWN_ROWS = 30
@@ -23,9 +23,6 @@ DRAFT_CHARACTERS = 1_000_000
 WHOLE_FOLDER = 150  # passages; in a larger folder each sentence is searched for
 PASSAGES_A_SENTENCE = 6
 LOADED_ROWS = 30_000  # a longer table is added up by month first
-PAGE_NUMBER = re.compile(
-    r"[-–— ]*(?:page |第 ?)?(\d{1,4})(?: ?页)?(?:(?: of | ?/ ?|[，, ]*共 ?)\d+(?: ?页)?)?[-–— ]*", re.I
-)
 
 
 def passage_evidence(passage: Passage, tool: str = "search") -> Evidence:
@@ -118,6 +115,8 @@ def check_draft(draft: Path | str, paths: Sequence[Path | str], *, cache: Path |
     `draft` is the Path of a Markdown, text, Word or PDF file, or else the text itself. A draft that lies
     among `paths` is not its own evidence. Raises InputError when the draft or all the sources are unreadable.
     """
+    from agent.files.drafts import read_draft  # it loads the readers, which the tools need not wait for
+
     cache = cache or settings().home / "cache" / "local"
     roots = [Path(path) for path in paths]
     text = strip_citations(read_draft(draft, cache) if isinstance(draft, Path) else draft)
@@ -137,44 +136,6 @@ def check_draft(draft: Path | str, paths: Sequence[Path | str], *, cache: Path |
         if figure["evidence"] in places and figure.get("cells"):
             figure["locator"] = _place(places[figure["evidence"]], [row for row, _ in figure["cells"]])
     return checked
-
-
-def read_draft(path: Path, cache: Path) -> str:
-    """A draft as Markdown. Markdown and plain text are kept as they are written."""
-    from agent.files.readers.base import Content, Heading, Paragraph, read_text
-    from agent.files.tables import Hints
-    from agent.files.tables.cells import spelled
-
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name the draft first, then its sources.")
-    open_folder([path], cache).read(path.name)  # refuses, with the reason, what cannot be read
-    reader = FORMATS[suffix_of(path.name)].reader
-    if reader.startswith("text."):
-        return read_text(path)
-    module, function = reader.split(".")
-    content = Content(Hints(), cache)
-    getattr(importlib.import_module(f"agent.files.readers.{module}"), function)(path, content)
-    blocks = []
-    for block in content.blocks:
-        if isinstance(block, Paragraph) and _is_page_number(block.text, block.place):
-            continue
-        if isinstance(block, Heading | Paragraph):
-            blocks.append(f"{'#' * block.level} {block.text}" if isinstance(block, Heading) else block.text)
-            continue
-        table = block.table
-        rows = [[column.name for column in table.columns], ["---"] * len(table.columns)]
-        rows += [
-            [" ".join(spelled(cell).split()).replace("|", "\\|") for cell in line.cells]
-            for line in table.lines
-        ]
-        blocks += [*table.above, "\n".join(f"| {' | '.join(row)} |" for row in rows), *table.notes]
-    return "\n\n".join(blocks)
-
-
-def _is_page_number(text: str, place: str) -> bool:
-    """A footer such as "3" or "Page 3 of 9". A cover or contents page may put the numbering a little behind."""
-    page, footer = re.fullmatch(r"page (\d+)", place), PAGE_NUMBER.fullmatch(text)
-    return bool(page and footer and 0 <= int(page[1]) - int(footer[1]) <= 3)
 
 
 def _copies(draft: Path, roots: Sequence[Path], cache: Path) -> set[str]:
@@ -294,9 +255,6 @@ def _place(places: list[str], rows: list[int]) -> str:
 
 def _long_table(folder: Folder, table: Table, ideas: set[str]) -> list[Evidence]:
     """The rows themselves; past LOADED_ROWS, sums and averages by month and by the labels that the draft names."""
-
-    def quoted(name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
 
     def run(select: Sequence[str], grouping: str = "") -> Evidence:
         sql = f"SELECT {', '.join(select)} FROM {quoted(table.name)}{grouping}"

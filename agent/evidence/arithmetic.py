@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from agent.evidence import cues
 from agent.evidence.claims import Claim
-from agent.evidence.derive import PERCENT, Worked, agrees, difference
 from agent.evidence.outcomes import Outcome
 from agent.evidence.prose import Prose
 from agent.evidence.quantities import Mention
@@ -18,6 +17,7 @@ from agent.evidence.timing import Timing, timing_of
 from agent.evidence.units import Unit
 from agent.evidence.values import Value, shown
 from agent.evidence.words import TOTAL
+from agent.evidence.worked import PERCENT, Worked, agrees, difference
 
 CONVERSIONS = frozenset({1, 7, 12, 24, 60, 100, 365, 1000, 3600, 1e4, 1e6, 1e8, 1e9})
 OPERATORS: dict[type[ast.AST], Callable[[float, float], float]] = {

@@ -35,14 +35,10 @@ class Setting:
     """What surrounds a sentence."""
 
     language: Language = "en"
-    labels: list[Reading] = field(
-        default_factory=list
-    )  # a table cell's header and row; these bind like its own words
+    labels: list[Reading] = field(default_factory=list)  # a cell's header and row, which bind like its words
     firm: list[Reading] = field(default_factory=list)  # lead-ins and short headings, nearest first
     earlier: list[Reading] = field(default_factory=list)  # the sentences before it, nearest first
-    loose: list[Reading] = field(
-        default_factory=list
-    )  # titles; like earlier sentences, they permit but never bind
+    loose: list[Reading] = field(default_factory=list)  # titles, which permit but never bind
     question: Reading | None = None
     frames: list[Reading] = field(default_factory=list)  # the latest text before it that names a period
     advice: bool = False  # it stands under a heading of recommendations

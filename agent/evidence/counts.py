@@ -6,7 +6,7 @@ from itertools import islice, pairwise, product, takewhile
 
 from agent.evidence import cues
 from agent.evidence.claims import Claim
-from agent.evidence.derive import Worked, rivals_of
+from agent.evidence.derive import rivals_of
 from agent.evidence.labels import COLUMNS
 from agent.evidence.ranking import standings
 from agent.evidence.roles import moves
@@ -17,6 +17,7 @@ from agent.evidence.timing import timing_of
 from agent.evidence.units import Unit
 from agent.evidence.values import Value, amounts
 from agent.evidence.words import MEASURES, Word, ideas_of
+from agent.evidence.worked import Worked
 from agent.language import pick
 
 ROWS = ideas_of("record result option trip service line")

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from agent.evidence.arithmetic import from_passage, operands, results_of
-from agent.evidence.cells import found_in, mismatch
+from agent.evidence.cells import found_in
 from agent.evidence.claims import Claim
 from agent.evidence.counts import BOUNDED, bounds_of, counted_rows, measures_column, tallies
-from agent.evidence.derive import agrees, outcome_of, workings
+from agent.evidence.derive import outcome_of, workings
 from agent.evidence.frames import other_timings
 from agent.evidence.lines import weights_of
+from agent.evidence.mismatches import mismatch
 from agent.evidence.outcomes import PERIOD, Outcome
 from agent.evidence.prose import MARGIN, Prose
 from agent.evidence.ranking import standings
@@ -20,6 +21,7 @@ from agent.evidence.tables import Table
 from agent.evidence.timing import timing_of
 from agent.evidence.values import amounts, is_count_as_money
 from agent.evidence.words import is_chinese
+from agent.evidence.worked import agrees
 from agent.language import pick
 
 DIGITS = re.compile(r"\d[\d,.:]*\d")
@@ -85,9 +87,8 @@ class Judge:
             Selection(self.claim, timing, table, selection.pick)
             for timing in other_timings(self.claim, self.timing, table)
         )
-        counted = len(table.rows) > FEW and counted_rows(
-            self.claim, table
-        )  # a cell could match only by chance
+        # When rows are counted, a cell could match only by chance.
+        counted = len(table.rows) > FEW and counted_rows(self.claim, table)
         for reading in chain([selection], others):
             if not counted and (outcome := found_in(reading)):
                 return outcome

@@ -24,6 +24,7 @@ TIME = re.compile(
 )
 DAY_PART = re.compile(r"(?:(下午|晚上|傍晚|晚)|上午|早上|凌晨|中午|早)\s?$")
 NAME = re.compile(r"[A-Za-z\d]+(?:[-_.][A-Za-z]*\d[A-Za-z\d]*)*")
+NO_NAMES = {*CURRENCIES, "top", "x", "of", "for", "to", "and", "mid", "over", "under", "rank", "no"}  # top5
 CODE_NUMBER = re.compile(
     r"\d+(?:\.\d+){2,}|\d{3,4}(?:-\d{3,4}){2,}|0\d{2,}(?!\d|[.,]\d)(?:[- ]\d{3,})*|\d{16,}"
 )
@@ -198,22 +199,7 @@ def _from_word(text: str, start: int) -> Mention | None:
     assert name
     if not name[0].isalpha():
         letters = re.match("[A-Za-z]+", name[0])
-        if letters and letters[0].lower() in (
-            *CURRENCIES,
-            "top",
-            "x",
-            "of",
-            "for",
-            "to",
-            "and",
-            "mid",
-            "over",
-            "under",
-            "rank",
-            "no",
-        ):
-            return None
-        return Mention("name", *name.span())
+        return None if letters and letters[0].lower() in NO_NAMES else Mention("name", *name.span())
     if (part := numerals.FRACTION.match(text, start)) and not re.search(
         r"(?:the|last|per) $", text[max(0, start - 5) : start]
     ):

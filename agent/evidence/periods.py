@@ -4,25 +4,14 @@ import calendar
 import re
 from typing import NamedTuple
 
-from agent.evidence.numerals import chinese_number
+from agent.evidence.numerals import ORDINALS, chinese_number
 from agent.language import Language, pick
 
 YEAR = 10_000
 _NAMES = "January February March April May June July August September October November December"
 NAMES = _NAMES.split()
 MONTHS = {name[:3].lower(): number for number, name in enumerate(NAMES, 1)}
-NTH = {
-    "first": 1,
-    "second": 2,
-    "third": 3,
-    "fourth": 4,
-    "1st": 1,
-    "2nd": 2,
-    "3rd": 3,
-    "4th": 4,
-    "上": 1,
-    "下": 2,
-}
+NTH = ORDINALS | {"1st": 1, "2nd": 2, "3rd": 3, "4th": 4, "上": 1, "下": 2}
 
 
 class Period(NamedTuple):

@@ -5,19 +5,16 @@ from functools import cache, cached_property
 
 from agent.evidence.claims import Claim
 from agent.evidence.ledger import Evidence, Verdict
-from agent.evidence.lines import (
-    Line,
-    excerpt,
+from agent.evidence.likeness import (
     in_step,
-    lines_of,
     names_another_kind,
     names_fellow,
     same_kind,
     same_sense,
     same_value,
     sides_with,
-    weights_of,
 )
+from agent.evidence.lines import Line, excerpt, lines_of, weights_of
 from agent.evidence.outcomes import PERIOD, Outcome
 from agent.evidence.timing import Timing, timing_of
 from agent.evidence.words import KNOWN, PLACES, TOTAL, ideas_of

@@ -23,9 +23,7 @@ class Mention:
     signed: bool = False
     hedge: Hedge = ""
     ordinal: bool = False
-    soft: bool = (
-        False  # often a mere turn of phrase ("two reasons"), so it counts only if evidence bears on it
-    )
+    soft: bool = False  # often a turn of phrase ("two reasons"), so it counts only if evidence bears on it
     periods: tuple[Period, ...] = ()  # its readings; a bare 2019 has one and is a number too
     pair: "Mention | None" = None  # the other half of 7-of-14 or 10–15%
 

@@ -9,9 +9,9 @@ from agent.evidence import cues
 from agent.evidence.mentions import mentions_of
 from agent.evidence.periods import Period
 from agent.evidence.quantities import Mention
+from agent.evidence.sentences import Span
 from agent.evidence.words import Word, is_chinese, words_of
 
-Span = tuple[int, int]
 SINCE = re.compile(
     r"(?:\b(?:from|since)|(?:%|percent|\d|up|down) (?:over|on))(?: the| fiscal)*\s*$|[自从]\s*$", re.I
 )

@@ -9,7 +9,6 @@ from agent.evidence import cues
 from agent.evidence.arithmetic import Written, from_neighbours, results_of, written_formulas
 from agent.evidence.claims import OWN, Claim, Setting, claims_of
 from agent.evidence.counts import BOUNDED, bounds_of
-from agent.evidence.derive import Worked, agrees
 from agent.evidence.excuses import is_asked, is_proposal
 from agent.evidence.judge import Judge
 from agent.evidence.ledger import Evidence
@@ -33,6 +32,7 @@ from agent.evidence.tables import Table
 from agent.evidence.timing import timing_of
 from agent.evidence.trends import against_figures, against_table, trend_claims
 from agent.evidence.values import amounts, shown
+from agent.evidence.worked import Worked, agrees
 from agent.language import pick
 
 REFERS_BACK = re.compile(r"\W*(?:that|this|这|即)", re.I)
@@ -42,9 +42,7 @@ ADDS_UP = re.compile(r"\W*(?:together|combined|in total|.{0,4}合计|两者)", r
 @dataclass(slots=True)
 class Findings:
     figures: dict[Mention, Outcome] = field(default_factory=dict)
-    known: dict[Claim, float] = field(
-        default_factory=dict
-    )  # the source's value for each quantity that passed
+    known: dict[Claim, float] = field(default_factory=dict)  # the source's value for each that passed
 
 
 def check_sentence(
@@ -79,29 +77,28 @@ def check_sentence(
     claims = assign_roles(claims_of(reading, quantities, setting))
     _check_quantities(claims, formulas, sources, cites, findings, previous)
     dates = [mention for mention in mentions if mention.kind == "period" and mention not in terms]
-    counted = [claim for claim in claims if claim.mention in findings.figures and not claim.mention.soft]
+    figures = [claim for claim in claims if claim.mention in findings.figures]
+    if any(is_figure(reading, date) for date in dates):
+        _check_dates(claims_of(reading, dates, setting), figures, sources, cites, findings)
+    _check_trends(reading, setting, figures, sources, cites, findings)
+    return findings
+
+
+def _check_dates(
+    dates: list[Claim], figures: list[Claim], sources: Sources, cites: Sequence[str], findings: Findings
+) -> None:
+    counted = [claim for claim in figures if not claim.mention.soft]
     in_prose = all(findings.figures[claim.mention].span for claim in counted)
-    for claim in (
-        claims_of(reading, dates, setting) if any(is_figure(reading, date) for date in dates) else []
-    ):
+    for date in dates:
+        reading, at = date.reading, date.mention.start
         asserted = in_prose and all(
-            other.tier(claim.mention.start) != OWN
-            or reading.piece(other.mention.start) != reading.piece(claim.mention.start)
+            other.tier(at) != OWN or reading.piece(other.mention.start) != reading.piece(at)
             for other in counted
         )
         if dated := date_verdict(
-            claim, sources, cites, asserted=asserted, beside=list(findings.figures.values())
+            date, sources, cites, asserted=asserted, beside=list(findings.figures.values())
         ):
-            findings.figures[claim.mention] = dated
-    _check_trends(
-        reading,
-        setting,
-        [claim for claim in claims if claim.mention in findings.figures],
-        sources,
-        cites,
-        findings,
-    )
-    return findings
+            findings.figures[date.mention] = dated
 
 
 def _check_quantities(

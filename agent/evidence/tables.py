@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
-from agent.evidence import cues
+from agent.evidence.columns import Column, Periods, column_of
 from agent.evidence.labels import COLUMNS, Labels, wording_of
 from agent.evidence.ledger import Cell, Evidence, Meaning
 from agent.evidence.periods import Period, iso_period, months
@@ -16,41 +15,11 @@ from agent.evidence.words import TOTAL, ideas_of
 from agent.language import Language
 
 At = tuple[int, int]  # row, column
-Periods = tuple[Period, ...]
 SAMPLE = 60
 ROW_WORDS = ideas_of("row entry transaction")
-RATE = re.compile(
-    r"%|pct|percent|rate|ratio|margin|share|growth|change|probab|humid|discount|yield|return|churn|[率比]",
-    re.I,
-)
 YEAR_NAME = re.compile(r"year|season|\bfy\b|date|年", re.I)
 MONTH_NAME = re.compile(r"month|月", re.I)
-ROLE_WORDS = re.compile(rf"{cues.CHANGE.pattern}|\bpercentage\b|\bamount\b|[率额]$", re.I)
-ARITHMETIC = re.compile(r"\)\s*[-/*]\s*[\w(]")
-PRODUCT = re.compile(r"[\w)\"]\s*[*/]\s*(?!from\b)[\w(\"]", re.I)  # a count times a price is money
-WORKED_OUT = re.compile(rf"{RATE.pattern}|{cues.CHANGE_NOUN.pattern}|{cues.MEAN.pattern}|\bper\b|diff", re.I)
 HEADCOUNT = re.compile(r"headcount|\bstaff$|employees$|\bcount\b|[人个次家]数", re.I)
-KEY_NAME = re.compile(r"\b(?:id|code)$|编号|序号|代码", re.I)
-BLANK = frozenset({"", "-", "—", "–", "n/a", "na", "none", "null"})
-
-
-@dataclass(slots=True)
-class Column:
-    name: str
-    label: str  # what it measures, without its period or role; empty when it has only those
-    ideas: frozenset[str]
-    unit: Unit
-    role: str  # "change", "share", "rank" or ""
-    aggregate: str
-    percent: bool  # a bare number in it may be a percentage or a fraction
-    periods: Periods
-    recorded: bool  # its period was recorded by code, not read from a header
-    base: Period | None
-    numeric: bool
-    constant: bool
-    key: bool  # it numbers the rows, and measures nothing
-    own: bool  # its name is the source's, not an alias
-    counts: bool  # its label plainly names a number of things
 
 
 class Table:
@@ -74,9 +43,8 @@ class Table:
         self.value = cache(self._value)  # a cell's one quantity, if it holds just that
         self.values = cache(self._values)
         self.labels = Labels()
-        self.section = (
-            names.index("section") if "section" in names[1:] else None
-        )  # the headings of groups of rows
+        # The column that holds the headings of groups of rows.
+        self.section = names.index("section") if "section" in names[1:] else None
         self.row_periods: dict[int, Periods] = {}
         self.totals = set(evidence.get("total_rows", []))
         self.facets: list[int] = []  # the columns that label rows
@@ -84,9 +52,7 @@ class Table:
         self._read_rows()
         for index, column in enumerate(self.columns):
             self.labels.add(COLUMNS, column.label, {index})
-        self.tally = len(
-            self.columns
-        )  # one more column, of ones, so that rows can be counted as values are added
+        self.tally = len(self.columns)  # one more column, of ones, so that rows are counted by adding
         self.columns.append(self._column(self.tally, "", Meaning(labels=["rows"], constant=True)))
 
     def cell(self, row: int, column: int) -> Cell:
@@ -96,55 +62,8 @@ class Table:
         )
 
     def _column(self, index: int, name: str, meaning: Meaning) -> Column:
-        own = "sql" not in self.evidence or name in meaning.get("labels", [])
-        labels = [re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", label) for label in meaning.get("labels", [])]
-        label, aggregate = " ".join(labels), meaning.get("aggregate", "")
-        spaced = name.replace("_", " ")
-        role: str = meaning.get("role", "")
-        if not role and ARITHMETIC.search(self.evidence.get("sql", "")) and WORKED_OUT.search(spaced):
-            aggregate = ""  # a difference or ratio of sums is no sum, and only its alias says which it is
-        if not role and not aggregate and cues.CHANGE_NOUN.search(re.sub(r"±|\bdiff\b", "change ", spaced)):
-            role, label = "change", ROLE_WORDS.sub(" ", label)
-        unit, named = (
-            stated_unit(meaning.get("unit", "")),
-            stated_unit(f"{label} {name}" if own and name not in label else label),
-        )
-        percent = role in ("growth", "share") or (
-            not unit.name and not aggregate and stated_unit(name).name == "%"
-        )
-        unit = Unit("%" if percent else unit.name or named.name, max(unit.scale, named.scale))
-        step = max(1, len(self.rows) // SAMPLE)
-        cells = [
-            cell
-            for row in range(0, len(self.rows), step)
-            if str(cell := self.cell(row, index)).strip().lower() not in BLANK
-        ]
-        recorded = iso_period(meaning.get("period", []))
-        periods = (recorded,) if recorded else wording_of(" ".join(labels)).periods
-        base = iso_period(meaning.get("base_period", []))
-        if role == "change" and not recorded:  # "2019 vs 2018"
-            dated = sorted(period for period in periods if period.year)
-            periods, base = tuple(dated[-1:]), dated[0] if len(dated) > 1 else None
-        return Column(
-            name=name,
-            label=label,
-            ideas=wording_of(label).ideas,
-            unit=unit,
-            role="change" if role == "growth" else role,
-            aggregate=aggregate,
-            percent=bool(RATE.search(f"{name} {label}")),
-            periods=periods,
-            recorded=bool(recorded),
-            base=base,
-            numeric=sum(type(cell) is int or content_of(cell).single for cell in cells) * 2
-            >= max(len(cells), 1),
-            constant=meaning.get("constant", False),
-            key=bool(KEY_NAME.search(spaced)) and not aggregate,
-            own=own,
-            counts=any(map(counts_things, labels))
-            and not ABOUT_MONEY.search(label)
-            and not PRODUCT.search(self.evidence.get("sql", "")),
-        )
+        rows = range(0, len(self.rows), max(1, len(self.rows) // SAMPLE))
+        return column_of(name, meaning, self.evidence.get("sql"), [self.cell(row, index) for row in rows])
 
     def _read_rows(self) -> None:
         for index, column in enumerate(self.columns):

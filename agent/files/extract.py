@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,9 +36,16 @@ def extract_all(files: list[tuple[str, str]], hints: Hints, store: Path) -> list
     return [extract(path, source, hints, store) for path, source in files]
 
 
+def reader_of(name: str) -> Callable[[Path, Content], None]:
+    module, function = FORMATS[suffix_of(name)].reader.split(".")
+    reader: Callable[[Path, Content], None] = getattr(
+        importlib.import_module(f"agent.files.readers.{module}"), function
+    )
+    return reader
+
+
 def extract(path: str, source: str, hints: Hints, store: Path) -> Extract:
-    module, function = FORMATS[suffix_of(source)].reader.split(".")
-    reader = getattr(importlib.import_module(f"agent.files.readers.{module}"), function)
+    reader = reader_of(source)
     content = Content(hints, store)
     gc.disable()  # it would walk a large sheet's rows again and again
     try:

@@ -12,6 +12,7 @@ from typing import Any
 
 from agent.files.readers.base import Content, Tabular, check_width, read_text
 from agent.files.shapes import Unreadable
+from agent.files.sql import quoted
 from agent.files.tables import tabulate_records
 from agent.files.tables.cells import clean
 
@@ -100,7 +101,7 @@ def _add_database(uri: str, content: Content) -> None:
             "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage AND name NOT GLOB 'sqlite_*'"
         )
         for (name,) in connection.execute(listing).fetchall():
-            cursor = connection.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
+            cursor = connection.execute(f"SELECT * FROM {quoted(name)}")
             rows = ([None if isinstance(cell, bytes) else cell for cell in row] for row in cursor)
             table = tabulate_records([column[0] for column in cursor.description], rows, content.hints)
             content.blocks.append(Tabular(table, f"table {name}", name))

@@ -8,6 +8,10 @@ from agent.files.shapes import QueryError, QueryResult
 pool = workers.Pool("agent.files.sql.run")
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def run_query(home: Path, query: str, limit: int) -> QueryResult:
     if len(query) > limits.QUERY_CHARACTERS:
         raise QueryError(f"The query is longer than {limits.QUERY_CHARACTERS:,} characters. Shorten it.")

@@ -39,10 +39,6 @@ def connect(memory: int) -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config=config)
 
 
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 

@@ -16,8 +16,9 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, build_scope
 
 from agent.files.shapes import Column, Table
+from agent.files.sql import quoted
 from agent.files.sql.conditions import Conditions, read_conditions
-from agent.files.sql.engine import SQL_TYPES, quoted
+from agent.files.sql.engine import SQL_TYPES
 from agent.files.sql.origins import Origin, either, filtered, merge
 
 if TYPE_CHECKING:

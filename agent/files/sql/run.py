@@ -21,8 +21,8 @@ from agent.files import limits, store
 from agent.files.naming import identifier
 from agent.files.scan import FORMATS, suffix_of
 from agent.files.shapes import QueryError, QueryResult, Table
-from agent.files.sql import engine, guard
-from agent.files.sql.engine import SQL_TYPES, literal, quoted
+from agent.files.sql import engine, guard, quoted
+from agent.files.sql.engine import SQL_TYPES, literal
 from agent.files.sql.meanings import interpret
 from agent.files.tables.totals import may_be_total
 

@@ -32,63 +32,15 @@ class Amount(NamedTuple):
     unit: str = ""
 
 
-MISSING = frozenset(
-    {
-        "-",
-        "--",
-        "---",
-        "–",
-        "—",
-        "——",
-        "―",
-        "−",
-        "－",
-        "/",
-        "?",
-        ".",
-        "..",
-        "...",
-        "…",
-        "*",
-        "n/a",
-        "na",
-        "n.a.",
-    }
-    | {
-        "n.a",
-        "nan",
-        "nat",
-        "null",
-        "none",
-        "nil",
-        "nm",
-        "n/m",
-        "n.m.",
-        "tbd",
-        "tbc",
-        "\\n",
-        "无",
-        "暂无",
-        "不适用",
-    }
+_MISSING = (
+    r"- -- --- – — —— ― − － / ? . .. ... … * n/a na n.a. n.a nan nat null none nil nm n/m n.m. tbd tbc \n"
 )
+MISSING = frozenset([*_MISSING.split(), "无", "暂无", "不适用"])
 _NOISE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\xad\ud800-\udfff]|_x000D_")
 _SPREAD = re.compile(r"(?:[\u4e00-\u9fff] ){1,5}[\u4e00-\u9fff][:：]?")  # 合 计, spaced out to fill its cell
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–￥’％", "--¥'%")
-_SCALES = {
-    "k": 3,
-    "K": 3,
-    "thousand": 3,
-    "千": 3,
-    "万": 4,
-    "萬": 4,
-    "million": 6,
-    "mn": 6,
-    "百万": 6,
-    "亿": 8,
-    "億": 8,
-}
-_SCALES |= {"billion": 9, "bn": 9}
+_SCALES = {"k": 3, "K": 3, "thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9}
+_SCALES |= {"千": 3, "万": 4, "萬": 4, "百万": 6, "亿": 8, "億": 8}
 _MONEY_SCALES = {"m": 6, "M": 6, "B": 9}
 _AMOUNT = re.compile(
     rf"(?P<open>[-+( ]*(?P<currency>{CURRENCY})?[-+( ]*)(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)"

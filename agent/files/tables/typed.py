@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from agent.files.shapes import Column, Grid
+from agent.files.tables.body import sort_body
 from agent.files.tables.cells import Hints, Raw, clean, kind, spelled
 from agent.files.tables.columns import Reading, describe, read_columns
 from agent.files.tables.dates import PERIOD
@@ -79,7 +80,7 @@ def tabulate(
 ) -> Sheet:
     """Read rows as people lay them out. `caption` is the text just above them, which may name their unit."""
     sheet, lines = Sheet(), _lines(rows, merges)
-    for layout in layouts(lines) if lines else ():
+    for layout in map(sort_body, layouts(lines)) if lines else ():
         if _is_prose(layout):
             parts = layout.above + layout.header + layout.body + layout.notes
             sheet.text += [line.text for line in parts]
