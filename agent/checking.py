@@ -18,7 +18,7 @@ from agent.files.shapes import Passage, QueryResult, Table
 from agent.files.sql import quoted
 from agent.settings import settings
 
-SHOWN_ROWS = 30
+SHOWN_ROWS = 50
 DRAFT_CHARACTERS = 1_000_000
 WHOLE_FOLDER = 150  # passages; in a larger folder each sentence is searched for
 PASSAGES_A_SENTENCE = 6
@@ -47,7 +47,7 @@ def query_evidence(result: QueryResult, sql: str, tool: str = "sql") -> Evidence
         tool=tool,
         source=", ".join(dict.fromkeys(table.source for table in result.tables)),
         locator=", ".join(names),
-        text="\n".join(filter(None, [description, *_lines(result)])),
+        text="\n".join(filter(None, [description, *map(_caption, result.tables), *_lines(result)])),
         columns=result.columns,
         rows=result.rows,
         meanings=result.meanings,
@@ -84,6 +84,10 @@ def _extent(tables: Sequence[Table]) -> list[str]:
     return [str(dates[0].low)[:10], str(dates[0].high)[:10]] if len(dates) == 1 else []
 
 
+def _caption(table: Table) -> str:
+    return table.title if table.unit in table.title else f"{table.title} ({table.unit})".strip()
+
+
 def _lines(result: QueryResult) -> list[str]:
     """Each value beside its column's name and unit, which a small model copies better than a grid."""
     units = [meaning.get("unit", "") for meaning in result.meanings] or [""] * len(result.columns)
@@ -105,8 +109,9 @@ def _shown(cell: Cell) -> str:
         return str(cell)
     if isinstance(cell, int) and abs(cell) < 10_000:  # it may be a year or a code
         return str(cell)
-    places = 4 if round(cell, 4) == cell else 2  # a source's 2.1333 stays whole, and a quotient is cut
-    return f"{cell:,.{places}f}".rstrip("0").rstrip(".") if abs(cell) >= 1 else f"{cell:.4g}"
+    if round(cell, 6) == cell:  # as a source has it; only a quotient's long tail is cut
+        return f"{cell:,.6f}".rstrip("0").rstrip(".")
+    return f"{cell:,.2f}".rstrip("0").rstrip(".") if abs(cell) >= 1 else f"{cell:.4g}"
 
 
 def check_draft(draft: Path | str, paths: Sequence[Path | str], *, cache: Path | None = None) -> Checked:

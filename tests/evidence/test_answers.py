@@ -1,6 +1,8 @@
 """Answers to a question, and what is said of their figures."""
 
+from agent.checking import query_evidence
 from agent.evidence import check
+from agent.files import open_folder
 from tests.evidence.samples import DAILY, assert_verdicts, table
 
 FACTORS = table(["道路", "调整系数"], [["高速公路", 2.1333]])
@@ -29,3 +31,12 @@ def test_a_cell_is_shown_unrounded():
 def test_a_measure_word_is_not_taken_for_rows():
     (failure,) = check("East 12 月的销量为 1,144 件。", [DAILY]).failures
     assert "为 942" in failure.reasons[0]
+
+
+def test_a_query_is_shown_with_its_caption_and_whole_cells(tmp_path):
+    rows = "".join(f"Road {n},{n}.1333\n" for n in range(1, 41))
+    (tmp_path / "land.csv").write_text(f"Land for car parks (ha)\n\nroad,area\n{rows}", encoding="utf-8")
+    query = "SELECT road, area, area / 7 AS part FROM land"
+    text = query_evidence(open_folder([tmp_path / "land.csv"], tmp_path / "cache").sql(query), query)["text"]
+    assert text.splitlines()[1] == "Land for car parks (ha)"
+    assert text.splitlines()[-1] == "road Road 40; area 40.1333 (ha); part 5.73"
