@@ -18,7 +18,7 @@ COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 DRAFT_LINES = 12
 NEXT_STEPS = {
     "waiting": "Go on with: deskmate resume {} --approve (or --reject, --feedback TEXT, --plan FILE)",
-    "needs_input": 'Answer with: deskmate ask "..." --thread {}',
+    "needs_input": 'Answer with: deskmate ask "..." [PATH] --thread {}',
     "done": 'Follow up with: deskmate ask "..." --thread {}',
 }
 
