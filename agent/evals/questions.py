@@ -17,7 +17,7 @@ from agent.engine.history import last_record
 from agent.engine.words import abstains
 from agent.errors import InputError
 from agent.evals.cases import Case, Job
-from agent.evals.matching import holds
+from agent.evals.matching import holds, names_first
 from agent.evals.scores import Mark, Outcome, Result, Scorer
 from agent.evals.stamps import files_stamp, model_choice, services_stamp
 from agent.evals.teams import Teams
@@ -53,10 +53,11 @@ def judge(case: Case, record: Record) -> Result:
     answered = record["status"] not in ("failed", "waiting")
     abstained = answered and _abstains(record)
     enough = any if case.get("answer_mode") == "any" else all
+    is_first = names_first(text, expected, case.get("rivals", []))
     outcome: Outcome
     if not answered:
         outcome = "no answer"
-    elif enough(holds(text, answer) for answer in expected) if expected else abstained:
+    elif is_first and enough(holds(text, answer) for answer in expected) if expected else abstained:
         outcome = "right"
     elif abstained:
         outcome = "abstained"
@@ -79,7 +80,8 @@ def judge(case: Case, record: Record) -> Result:
 
 def _abstains(record: Record) -> bool:
     declined = abstains(record["body"]) or record["status"] == "needs_input"
-    return declined and not any(figure["verdict"] in ("found", "derived") for figure in record["figures"])
+    given = [figure for figure in record["figures"] if figure["text"] not in record.get("question", "")]
+    return declined and not any(figure["verdict"] in ("found", "derived") for figure in given)
 
 
 class Questions(Scorer):
@@ -118,13 +120,3 @@ class Questions(Scorer):
         config = settings()
         weights = [find_weights(config.deskmate_local_model, self.job.say)[1]] if config.embedded else []
         return [model_choice(), files_stamp(weights), services_stamp()]
-
-
-# Until bench/trial.py calls `ask` and `judge`.
-_judged, _abstained = judge, _abstains
-
-
-async def _ask(graph: object, team: str, case: Case, job: Job) -> Record:
-    from agent.teams.loader import load_team
-
-    return await ask(load_team(team), case["question"], case["sources"])

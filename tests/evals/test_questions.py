@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from agent.evals.matching import holds
+from agent.evals.matching import holds, names_first
 from tests.driver import EXAMPLES, plans, search
 
 
@@ -17,10 +17,29 @@ from tests.driver import EXAMPLES, plans, search
         ("The North-East did.", "east", True),
         ("At least one.", "east", False),
         ("最高赔偿 200 美元", "200美元", True),
+        ("There were three.", "3", True),
+        ("It rose by 25.4%.", "25.39", True),
+        ("It rose by 25%.", "25.39", False),
+        (
+            "Trade receivables, others, and the cash at the bank.",
+            "trade and other receivables and cash held at bank",
+            True,
+        ),
+        ("Trade payables.", "trade and other receivables and cash held at bank", False),
+        (
+            "Fees of 20 days were paid to outside legal advisers.",
+            "fees of 30 days paid to outside legal advisers",
+            False,
+        ),
     ],
 )
 def test_an_answer_is_found_in_any_spelling(text, answer, held):
     assert holds(text, answer) is held
+
+
+def test_a_rival_named_first_makes_the_answer_wrong():
+    assert names_first("North led, ahead of East.", ["North"], ["East"])
+    assert not names_first("East led, ahead of North.", ["North"], ["East"])
 
 
 def test_right_wrong_and_unanswerable_cases(model, deskmate, tmp_path):
