@@ -6,7 +6,7 @@ from typing import Any
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from agent.engine.graph import Graph, compile_team
-from agent.teams.loader import built_in_teams, load_team, team_path
+from agent.teams.loader import load_team, team_reference
 from agent.teams.team import Team
 
 # What the server knows of each graph, by its team's name: how a thread's record names it, and the team.
@@ -16,7 +16,7 @@ BUILT: dict[str, tuple[str, Team]] = {}
 def build_graph(team: str | Path, checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
     """The graph of a team file or a built-in team. A LangGraph server brings its own checkpointer."""
     loaded = load_team(team)
-    BUILT[loaded.spec.name] = (str(team if team in built_in_teams() else team_path(team)), loaded)
+    BUILT[loaded.spec.name] = (team_reference(team), loaded)
     return compile_team(loaded, checkpointer)
 
 

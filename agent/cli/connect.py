@@ -110,10 +110,9 @@ async def _local(
     from agent.engine.graph import compile_team
     from agent.engine.tasks import read_plan
     from agent.store.checkpoints import checkpointer, copy_checkpoint
-    from agent.teams.loader import built_in_teams, load_team, team_path
+    from agent.teams.loader import load_team, team_reference
 
-    if team_name and team_name not in built_in_teams():
-        team_name = str(team_path(team_name))
+    team_name = team_name and team_reference(team_name)
     if thread.team and team_name not in (None, thread.team):
         raise InputError(f"Thread {thread.id} belongs to the team {thread.team}.")
     given = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100

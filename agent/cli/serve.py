@@ -60,11 +60,11 @@ def _configure(path: Path | None, team: str | None, database: str | None, redis:
     from agent.server.limits import limits
     from agent.settings import settings
     from agent.store.database import connect
-    from agent.teams.loader import built_in_teams, load_team, team_path
+    from agent.teams.loader import load_team, team_reference
 
     if team := team or settings().deskmate_team:
         load_team(team)
-        team = team if team in built_in_teams() else str(team_path(team))
+        team = team_reference(team)
     if files := path or settings().deskmate_files:
         files = Path(files).expanduser().absolute()
         if not files.exists():

@@ -27,6 +27,11 @@ def built_in_teams() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.yaml"))
 
 
+def team_reference(name: str | Path) -> str:
+    """What a thread or a server keeps, to find the team again from any folder."""
+    return str(name if name in built_in_teams() else team_path(name))
+
+
 def team_path(name: str | Path, base: Path = Path()) -> Path:
     if str(name) in built_in_teams():
         return FOLDER / f"{name}.yaml"
