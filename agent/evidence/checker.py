@@ -228,7 +228,7 @@ def _citing(draft: Draft, unit: Unit, ids: list[str]) -> Edit:
 
 
 def attach_citations(text: str, evidence: Sequence[Evidence]) -> str:
-    """Gives each uncited sentence that holds no figure the citation of the passage that it clearly restates."""
+    """Gives each sentence that holds no figure the citation of the passage that it clearly restates."""
     draft = Draft(text, Sources(evidence))
     edits = []
     for unit in draft.units:
@@ -239,11 +239,10 @@ def attach_citations(text: str, evidence: Sequence[Evidence]) -> str:
             for mention in reading.mentions
             if mention.kind != "name"
         )
-        if (
-            unit.kind == "sentence"
-            and not cited
-            and not figures
-            and not reading.text.rstrip().endswith(("?", "？"))
-        ) and (passage := restated(reading.text, draft.sources.passages)):
-            edits.append(_citing(draft, unit, [passage.evidence["id"]]))
+        if (unit.kind == "sentence" and not figures and not reading.text.rstrip().endswith(("?", "？"))) and (
+            passage := restated(reading.text, draft.sources.passages)
+        ):
+            own = [other for other in draft.sources.passages if other.evidence["id"] in cited]
+            if not restated(reading.text, own):
+                edits.append(_citing(draft, unit, [passage.evidence["id"]]))
     return apply(text, edits)[0]

@@ -13,6 +13,7 @@ from agent.evidence.units import MONEY
 from agent.evidence.words import ideas_of
 
 STAFF, PLANS = ideas_of("staff"), ideas_of("budget target plan forecast")
+DIVISOR = re.compile(r"(?:per |每|\bratio of [^,;]{1,80} to (?:the )?)$", re.I)
 PER = re.compile(r"人均|per (?:head|capita|person|([a-z]+))")
 RESULT = re.compile(r"\b(?:to|from) an? $")
 LIST_JOINER = re.compile(r"[,，、&+/和与及]|\b(?:and|plus)\b", re.A)
@@ -220,7 +221,7 @@ def _in_list(reading: Reading, left: Hit, right: Hit) -> bool:
 def _is_whole(claim: Claim, hit: Hit) -> bool:
     """Whether it names what the figure is a part of: "20% of revenue", "占总收入的20%", "revenue per order"."""
     text, mention = claim.reading.text, claim.mention
-    if "ratio" in claim.roles and text.endswith(("per ", "每"), 0, hit.start):
+    if "ratio" in claim.roles and DIVISOR.search(text, 0, hit.start):
         return True
     if "share" not in claim.roles:
         return False
