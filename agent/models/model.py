@@ -153,7 +153,8 @@ class Model:
             timeouts += fault.kind == "silent"
             if final := self._final(fault, endpoint, failures, shaped=bool(shape)):
                 raise final
-            wait = max(fault.wait, FIRST_BACKOFF * 2 ** (failures - 1) * random.uniform(0.75, 1.25))
+            growth = 8 if fault.status == 429 and not fault.wait else 2  # rate limits are often by the minute
+            wait = max(fault.wait, FIRST_BACKOFF * growth ** (failures - 1) * random.uniform(0.75, 1.25))
             self._say(f"The model call failed ({fault}). Trying again in {wait:.1f} s.")
             await asyncio.sleep(wait)
 
