@@ -14,7 +14,6 @@ REFUND = "A customer may claim a refund within 15 days of a late Express parcel.
 
 
 def using(model):
-    plans(model, search("discount"))
     model.expect("The discount is 12%.").expect("East had 1,411 deliveries in November.")
 
 

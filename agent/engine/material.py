@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+from agent.engine.excerpts import excerpts
 from agent.engine.state import Finding
 from agent.evidence.ledger import Evidence
 from agent.language import Language
 from agent.settings import settings
 from agent.teams.prompts import LABELS
+from agent.tools.workings import workings
+
+EXCERPT_BYTES = {"en": 1900, "zh": 1200}  # about 450 tokens
 
 
 def room() -> int:
@@ -35,6 +39,26 @@ def material(
     labels = LABELS[language]
     sections = [(labels["evidence"], blocks), (labels["work"], texts[len(shown) :])]
     return "\n\n".join(f"{label}:\n" + "\n\n".join(items) for label, items in sections if items)
+
+
+def focused(
+    evidence: Sequence[Evidence], question: str, language: Language, *, small: bool
+) -> list[Evidence]:
+    """The evidence as the writer sees it: with code's arithmetic, and for a small model without the chaff."""
+    worked = {item["id"]: lines for item in evidence if (lines := workings(item, question, language))}
+    shown = {item["id"]: item.get("digest", item["text"]) for item in evidence}
+    if small:
+        prose = [item["id"] for item in evidence if not item.keys() & {"rows", "whole", "formula"}]
+        size = EXCERPT_BYTES[language] // (4 if worked else 1)
+        shown |= zip(prose, excerpts([shown[name] for name in prose], question, size), strict=True)
+    heading = LABELS[language]["worked"]
+    shown |= {name: "\n".join([shown[name], f"{heading}:", *lines]) for name, lines in worked.items()}
+    # The last lines before the question are heeded most.
+    ordered = sorted(evidence, key=lambda item: item["id"] in worked)
+    return [
+        item if shown[item["id"]] == item["text"] else {**item, "digest": shown[item["id"]]}
+        for item in ordered
+    ]
 
 
 def as_found(item: Evidence) -> str:

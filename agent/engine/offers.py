@@ -35,6 +35,9 @@ class Offer:
         return {"tool": {"const": self.tool.name}, "args": _lean(dereference_refs(self.arguments))}
 
 
+Offers = dict[str, list[Offer]]  # by member; a member with no tools has none
+
+
 def offers_of(tools: Mapping[str, Tool], desk: Desk) -> list[Offer]:
     return [Offer(tool, schema) for tool in tools.values() if (schema := tool.schema(desk)) is not None]
 
@@ -87,14 +90,14 @@ def _lean(schema: Any, *, names: bool = False) -> Any:
     return {k: _lean(v, names=k == "properties" and not names) for k, v in schema.items() if k not in dropped}
 
 
-def files_text(catalogue: Catalogue) -> str:
+def files_text(catalogue: Catalogue, *, documents: bool = True) -> str:
     lines = []
     if catalogue.tables:
         lines += [
             _heading("Tables", len(catalogue.tables), catalogue.table_count),
             *map(_table, catalogue.tables),
         ]
-    if catalogue.documents:
+    if catalogue.documents and documents:
         lines.append(_heading("Documents", len(catalogue.documents), catalogue.document_count))
         lines += [
             f"- {doc.source}: {clipped(', '.join(doc.keywords[:6]), 80)}" for doc in catalogue.documents
@@ -111,7 +114,8 @@ def _heading(kind: str, shown: int, count: int) -> str:
 
 
 def _table(table: Table) -> str:
-    about = ", ".join(filter(None, [f"{table.rows} rows", clipped(table.title, 80), table.unit]))
+    title = clipped(table.title, 80)
+    about = ", ".join(filter(None, [f"{table.rows} rows", title, "" if table.unit in title else table.unit]))
     more = "; …" if len(table.columns) > MAX_COLUMNS_SHOWN else ""
     return f"- {table.name} ({about}): {'; '.join(map(_column, table.columns[:MAX_COLUMNS_SHOWN]))}{more}"
 
@@ -123,4 +127,4 @@ def _column(column: Column) -> str:
         return f"{column.name} ({column.unit or column.type.replace('integer', 'number')})"
     shown = column.values if column.distinct <= 8 else column.values[:3]
     more = ", …" if len(shown) < column.distinct else ""
-    return f"{column.name} ({', '.join(clipped(value, 30) for value in shown)}{more})"
+    return f"{column.name} ({', '.join(clipped(value, 60) for value in shown)}{more})"

@@ -18,7 +18,7 @@ from agent.engine.tasks import (
 )
 from agent.models import ModelError, SetupError
 from agent.teams.schema import in_language
-from agent.tools import Desk
+from agent.tools import Desk, NeedsInput
 from agent.tools.base import Fit
 
 
@@ -35,7 +35,10 @@ async def plan(job: Job) -> Update:
         if mode != "gap":
             return counted | pause("plan" if mode == "revise" else "findings", str(error))
         reply = {}
-    tasks = await asyncio.to_thread(tasks_in, reply, job, desk)
+    try:
+        tasks = await asyncio.to_thread(tasks_in, reply, job, desk)
+    except NeedsInput as doubt:
+        tasks, reply = [], {"ask": str(doubt)}
     if mode == "revise":
         return counted | await _revised(job, tasks)
     if mode:

@@ -7,7 +7,18 @@ from typing import Any
 from agent.engine import words
 from agent.engine.history import clipped, conversation, last_record
 from agent.engine.job import Job
-from agent.engine.offers import Offer, any_of, best_fitting, chosen_call, files_text, form, offers_of, text_of
+from agent.engine.offers import (
+    Offer,
+    Offers,
+    any_of,
+    best_fitting,
+    chosen_call,
+    files_text,
+    form,
+    offers_of,
+    text_of,
+)
+from agent.engine.plain import plain_plan
 from agent.engine.state import Task
 from agent.engine.tasks import dismissed_members, is_ruled_out, is_same, new_task, next_id, spelt, without
 from agent.language import questions_in
@@ -18,7 +29,6 @@ from agent.tools import Desk
 from agent.tools.base import Schema
 
 MAX_TOKENS = 900
-Offers = dict[str, list[Offer]]  # by member; a member with no tools has none
 
 
 async def ask_planner(job: Job, desk: Desk) -> dict[str, Any]:
@@ -27,6 +37,12 @@ async def ask_planner(job: Job, desk: Desk) -> dict[str, Any]:
     if not offers:
         return {}
     replies = _replies_allowed(job, offers)
+    if (
+        "revise" not in replies
+        and not job.state["replan"]
+        and (plain := await plain_plan(job, desk, choices))
+    ):
+        return plain
     members = []
     for name, offered in offers.items():
         members += [
@@ -57,7 +73,8 @@ def _choices(job: Job, desk: Desk) -> list[Offers]:
     """What the tasks may be. A small model gets a separate choice for each question in the message."""
     questions = [part for part in questions_in(job.request) if words.asks_for_facts(part)]
     is_flat = all(member.tools for member in job.team.members.values())
-    if not job.small_model or job.state["replan"] or len(questions) < 2 or not is_flat:
+    is_amended = job.state["replan"] or job.state["feedback"]
+    if not job.small_model or is_amended or len(questions) < 2 or not is_flat:
         return [_offers(job, desk)]
     return [_offers(job, replace(desk, question=part)) for part in questions[: job.team.spec.limits.tasks]]
 
@@ -121,6 +138,11 @@ def _request(job: Job) -> list[str]:
     state, mode = job.state, job.state["replan"]
     history = conversation(state.get("messages", []))
     lines = [f"Earlier:\n{history}" if history else ""]
+    done = [
+        task for task in last_record(state.get("messages", [])).get("plan", []) if task["status"] == "done"
+    ]
+    if calls := [clipped(spelt(task["call"]), 300) for task in done if task["call"]]:
+        lines.append(f"That answer used: {'; '.join(calls[:4])}")
     if job.parent and state["earlier"]:
         lines.append(f"This is part of: {state['earlier'][0]}")
     said = state["feedback"][:-1] if mode in ("revise", "more") else state["feedback"]

@@ -9,19 +9,24 @@ from langchain_core.runnables import RunnableLambda
 
 from agent.engine import words
 from agent.engine.budget import LimitReached
-from agent.engine.history import clipped
+from agent.engine.excerpts import excerpts
 from agent.engine.job import Job
-from agent.engine.material import fitted, room
+from agent.engine.material import room
 from agent.engine.offers import form, text_of
 from agent.engine.pauses import pause
 from agent.engine.state import State, Update
 from agent.evidence import Checked, account, attach_citations, check, cited_ids, strip_citations
 from agent.evidence.ledger import Evidence
+from agent.evidence.words import ideas_of
 from agent.language import is_follow_up
 from agent.models import ModelError
 from agent.teams import prompts
 
 REPORT_WORDS = 400
+SHORT_WORDS = 50
+# The reviewer is shown the parts of a source that bear on the claims which code could not check.
+SOURCE_BYTES_A_CLAIM_BYTE = 4
+LEAST_SOURCE_BYTES = 600
 
 
 def usable_evidence(state: State) -> list[Evidence]:
@@ -34,7 +39,25 @@ def checked_draft(job: Job) -> Checked:
     state, evidence = job.state, usable_evidence(job.state)
     leans_back = state["source_draft"] or is_follow_up(state["question"])
     asked = "\n".join([*state["earlier"][: bool(leans_back)], job.request])
-    return check(attach_citations(state["draft"], evidence), evidence, asked)
+    checked = check(attach_citations(state["draft"], evidence), evidence, asked)
+    if (
+        not cited_ids(checked.text)
+        and not checked.failures
+        and (source := _source_of(checked.text, evidence, asked))
+    ):
+        return check(f"{checked.text} [{source}]", evidence, asked)
+    return checked
+
+
+def _source_of(answer: str, evidence: list[Evidence], asked: str) -> str:
+    """The evidence that holds what a short answer adds to its question. Finding it saves a revision."""
+    said = ideas_of(answer)
+    added = said - ideas_of(asked)
+    if not evidence or not added or words.length(answer) > SHORT_WORDS or words.abstains(answer):
+        return ""
+    held = {item["id"]: ideas_of(item["text"]) for item in evidence}
+    best = max(held, key=lambda name: (len(added & held[name]), len(said & held[name])))
+    return best if len(added & held[best]) > len(added) / 2 else ""
 
 
 async def review(job: Job) -> Update:
@@ -124,11 +147,13 @@ async def _verdict(job: Job, checked: Checked) -> list[str]:
     rules = job.team.spec.reviewer
     cited = {name for sentence in checked.unchecked for name in sentence.cites}
     sources = [item for item in usable_evidence(job.state) if item["id"] in cited]
-    texts = fitted([item["text"] for item in sources], room())
     blocks = []
-    for item, text in zip(sources, texts, strict=True):
-        claims = [f"- {clipped(s.text, 400)}" for s in checked.unchecked if item["id"] in s.cites]
-        blocks.append("\n".join([f"Source [{item['id']}]: {text}", "Claims that cite it:", *claims]))
+    for item in sources:
+        claims = strip_citations(" ".join(s.text for s in checked.unchecked if item["id"] in s.cites))
+        size = min(room() // len(sources), SOURCE_BYTES_A_CLAIM_BYTE * len(claims.encode()))
+        blocks.append(
+            f"Source [{item['id']}]: {excerpts([item['text']], claims, max(size, LEAST_SOURCE_BYTES))[0]}"
+        )
     system = [prompts.REVIEWER, rules.prompt, *(f"Criterion: {criterion}" for criterion in rules.criteria)]
     user = [f"Request: {job.request}", f"Draft:\n{checked.text}", *blocks]
     schema = {"title": "Verdict", **form({"approved": {"type": "boolean"}}, {"fault": text_of(300)})}

@@ -43,7 +43,8 @@ def period_of_plan(calls: Iterable[Mapping[str, Any]]) -> list[str]:
         for last in dates_in(call).values():
             named = [match[0] for match in _dates(json.dumps(call["args"], ensure_ascii=False))]
             first = min(named, key=lambda name: _period(name).first)
-            spans.add(last if first == last else f"{first}..{last}")
+            apart = "," in str(call["args"].get("period"))
+            spans.add(", ".join(named) if apart else last if first == last else f"{first}..{last}")
     return list(spans) if len(spans) == 1 else []
 
 
@@ -99,7 +100,8 @@ def _dates(text: str) -> list[re.Match[str]]:
     for match in _DATE.finditer(text):
         before = text[: match.start()]
         is_year = (
-            re.search(r"(^|\"|\.\.|year\W[^=]{0,30}=\s*'?)$", before, re.I) and text[match.end() :][:1] != " "
+            re.search(r"(^|\"|\.\.|\d{4},|year\W[^=]{0,30}=\s*'?)$", before, re.I)
+            and text[match.end() :][:1] != " "
         )
         if match[2] or is_year or re.search(r"year\W[^=]{0,30}=\s*$", before, re.I):
             try:

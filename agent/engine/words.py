@@ -3,6 +3,7 @@
 import re
 
 from agent.language import pattern
+from agent.tools.cues import WHY
 
 _APPROVAL = pattern(
     r"((y|yes|ok|okay|approved?|confirm(ed)?|accept|go( ahead)?|proceed|continue|looks good|lgtm)( please)? ?){1,2}"
@@ -39,7 +40,6 @@ _ADVICE = pattern(
     r"(recommendations?|suggestions?|advice)\b|\b(what|where) should we\b|\bwhat should i do\b|\bnext steps?\b"
     r"|(什么|哪些|给.{0,6}|提.{0,4}|你.{0,3}|[和及并有])建议|我们.{0,2}(怎么办|该怎么)|对策"
 )
-_WHY = pattern(r"\b(why|reasons?|causes?d?|explain)\b|为什么|为何|原因")
 _PART_BREAK = pattern(r"[?？;；。，、]|[,.] |\b(?:and|also|plus|then)\b|以及|还有|顺便|并且|和")
 _GIVES_ADVICE = pattern(r"\b(recommend|suggest|should|advi[cs]e|consider|next step)|建议|应当|应该")
 _ABSTAINS = pattern(
@@ -90,7 +90,7 @@ def wants_advice(request: str) -> bool:
 
 
 def wants_reasons(request: str) -> bool:
-    return wants_advice(request) or bool(_WHY.search(request))
+    return wants_advice(request) or bool(WHY.search(request))
 
 
 def count_parts(request: str) -> int:
@@ -100,7 +100,7 @@ def count_parts(request: str) -> int:
 
 def asks_for_facts(part: str) -> bool:
     """Unlike "what do you recommend" or "and why", which lean on the rest of the request."""
-    return length(part) > 0 and not wants_advice(part) and not (_WHY.search(part) and length(part) < 5)
+    return length(part) > 0 and not wants_advice(part) and not (WHY.search(part) and length(part) < 5)
 
 
 def gives_advice(draft: str) -> bool:

@@ -8,7 +8,7 @@ from agent.engine import words
 from agent.engine.budget import LimitReached
 from agent.engine.history import clipped, conversation
 from agent.engine.job import Job
-from agent.engine.material import as_found, material, room
+from agent.engine.material import as_found, focused, material, room
 from agent.engine.review import checked_draft, usable_evidence
 from agent.engine.state import Finding, Update
 from agent.evidence import Checked, strip_citations
@@ -107,14 +107,20 @@ def _prompt(job: Job, limit: int) -> Messages:
     if evidence and state["earlier"] and is_follow_up(state["question"]):
         history = state["earlier"][0]
     kind = "free" if voice or not evidence else "report" if words.wants_report(job.request) else "short"
-    advice = closing["advice"] if evidence and words.wants_advice(job.request) else ""
+    wanted = (
+        "advice" if words.wants_advice(job.request) else "why" if words.wants_reasons(job.request) else ""
+    )
+    is_brief = job.small_model and kind == "short" and not state["source_draft"]
+    shown = focused(evidence, f"{history}\n{job.request}".strip(), language, small=is_brief)
     user = [
-        material(evidence, _final_work(job), language, limit=limit),
+        material(shown, _final_work(job), language, limit=limit),
         history and f"{labels['before']}: {history}",
         state["source_draft"] and f"{labels['draft']}:\n{state['source_draft']}",
         f"{labels['question']}: {state['question']}",
         *(f"{labels['also']}: {said}" for said in state["feedback"]),
-        f"{closing['revise']} {closing['free']}" if state["source_draft"] else closing[kind] + advice,
+        f"{closing['revise']} {closing['free']}"
+        if state["source_draft"]
+        else closing[kind] + (closing[wanted] if evidence and wanted else ""),
     ]
     return [("system", "\n".join(filter(None, system))), ("user", "\n\n".join(filter(None, user)))]
 
@@ -162,6 +168,7 @@ async def _revise(job: Job) -> Update:
     reasons = [" ".join(failure.reasons) for failure in checked.failures]
     job.say("revise", clipped(" ".join(state["faults"] + reasons), 300), live=True)
     sentences = [f"{f.sentence}\n   ({reason})" for f, reason in zip(checked.failures, reasons, strict=True)]
+    notes = state["notes"]
     try:
         if state["faults"]:
             faults = "\n".join(f"- {fault}" for fault in state["faults"] + sentences)
@@ -170,7 +177,13 @@ async def _revise(job: Job) -> Update:
         else:
             faults = "\n".join(f"{n}. {sentence}" for n, sentence in enumerate(sentences, 1))
             more = [("assistant", "…"), ("user", prompts.MEND_SENTENCES[language].format(faults=faults))]
-            draft = mended(checked, await _ask(job, more, stream=False))
+            reply = await _ask(job, more, stream=False)
+            draft = mended(checked, reply)
+            if "DELETE" in reply and draft != checked.text:
+                english = (
+                    "A sentence that failed the check was removed, so part of the question may be unanswered."
+                )
+                notes = [*notes, job.words(english, "有句子未通过核对，已删除，问题可能未得到完整回答。")]
             _streamer(job)(draft)
     except (ModelError, LimitReached) as error:
         note = job.words(f"The draft could not be revised. {error}", f"未能修改草稿。{error}")
@@ -179,6 +192,7 @@ async def _revise(job: Job) -> Update:
     stuck = strip_citations(draft).strip() == strip_citations(state["draft"]).strip() and not state["faults"]
     return {
         "draft": draft,
+        "notes": notes,
         "revisions": job.team.spec.limits.revisions if stuck else state["revisions"] + 1,
         "goto": "review",
     }

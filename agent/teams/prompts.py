@@ -14,6 +14,7 @@ PLANNER_REPLIES = {
     "chat": 'For small talk: {"tasks":[],"chat":true}',
     "stop": 'If nothing else could help: {"tasks":[]}',
 }
+CHOOSER = "Read the question about these files, and choose. Reply in JSON."
 REVISE_PLAN = "The plan so far:\n{plan}\nThe person replied: {feedback}\nGive the whole revised plan."
 MORE_FINDINGS = (
     "Already done:\n{plan}\nThe person replied: {feedback}\nGive only the further tasks that this needs."
@@ -44,9 +45,9 @@ UNSOURCED_WRITER = {
 }
 LABELS = {
     "en": {"evidence": "Evidence", "work": "Colleagues' work", "before": "Earlier", "question": "Question",
-           "also": "The person added", "draft": "Your last answer"},
+           "also": "The person added", "draft": "Your last answer", "worked": "Worked out from these rows"},
     "zh": {"evidence": "资料", "work": "同事的成果", "before": "之前的对话", "question": "问题",
-           "also": "用户补充", "draft": "你上一次的回答"},
+           "also": "用户补充", "draft": "你上一次的回答", "worked": "据此算出"},
 }  # fmt: skip
 CLOSING = {
     "en": {
@@ -54,6 +55,7 @@ CLOSING = {
         "report": "Write it in English, in Markdown with headings.",
         "free": "Reply in English.",
         "revise": "Rewrite your last answer as asked, keeping its sources. Give only the new answer.",
+        "why": " Give the reason first.",
         "advice": ' State the findings first, with their dates. End with one concrete action, starting "Recommendation:".',
     },
     "zh": {
@@ -61,6 +63,7 @@ CLOSING = {
         "report": "请用中文撰写，使用带标题的 Markdown。",
         "free": "请用中文回答。",
         "revise": "请按要求改写你上一次的回答，保留来源标记。只给出新的回答。",
+        "why": "先说明原因。",
         "advice": "先陈述发现并写明时间，最后以“建议：”开头给出一项具体行动。",
     },
 }

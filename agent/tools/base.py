@@ -15,6 +15,7 @@ from agent.tools.desk import Desk
 
 Arguments = dict[str, Any]
 Schema = dict[str, Any]
+OTHER = "(something else)"  # among an argument's values, it lets a model say that none of them fits
 
 
 class ToolError(InputError):

@@ -8,8 +8,9 @@ from decimal import Decimal, DecimalException
 from typing import Any
 
 from agent.evidence.ledger import Evidence
-from agent.tools.base import ToolError, tool
+from agent.tools.base import Fit, ToolError, tool
 from agent.tools.desk import Desk
+from agent.tools.period_words import without_periods
 
 MAX_CHARACTERS = 500
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
@@ -25,11 +26,11 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 
 def _has_numbers(desk: Desk) -> bool:
     return bool(desk.evidence) or bool(
-        re.search(r"\d\s*(%|[+*/×÷^]|-\s|times|plus|minus|[加减乘除])", desk.question)
+        re.search(r"\d\s*(%|[+*/×÷^]|-\s|times|plus|minus|[加减乘除])", without_periods(desk.question))
     )
 
 
-@tool(offered=_has_numbers)
+@tool(offered=_has_numbers, fit=lambda desk: Fit.CLEAR if desk.evidence else Fit.MAYBE)
 def calculate(expression: str) -> Evidence:
     """Arithmetic with + - * / ** and brackets."""
     if len(expression) > MAX_CHARACTERS:

@@ -4,20 +4,29 @@ import re
 
 from agent.files.shapes import Column, Table
 from agent.language import pattern, questions_in
+from agent.tools.period_words import whole_number
 from agent.tools.periods import Grain
 
 CHANGE = pattern(
     r"\b(chang|trend|grow|grew|increas|decreas|declin|drop|f[ae]ll|ris[ei]|rose|improv|worse|evolv|develop|shr[aiu]nk"
-    r"|mov(e|ed|ing)\b|go(ne)? (up|down)|went (up|down)|up or down|over time|happened|doing\b|fared?\b)"
-    r"|变化|变动|趋势|增长|增加|下降|减少|上升|下滑|环比|走势|涨|跌"
+    r"|mov(e|ed|ing)\b|go(ne)? (up|down)|went (up|down)|up or down|over time"
+    r"|how (?!much|many).{0,50}\b(gone|done|go|do|perform\w*|been)\b(?= (over|in|during))|happened|doing\b|fared?\b"
+    r"|(is|are|was|were) (up|down)\b(?! to)|slump|slip|dip(s|ped)?\b|jump|climb|direction|trajector|swing|shift)"
+    r"|变化|变动|趋势|增长|增加|下降|减少|上升|下滑|环比|走势|涨|跌|增减|升降|掉下|变[多少]|表现(如何|怎)|走向|[多少][了做卖]|降了"
 )
-STANDING = pattern(
-    r"\b(total|overall|share|percent|proportion|fraction|rank|top|bottom|most|least|highest|lowest|best|worst"
-    r"|biggest|largest|smallest|peak)|总|合计|占|比例|排名|最[高低多少大小好差]"
+COMPARISON = pattern(
+    r"\b(compar|versus\b|vs\b|than\b|differen|against\b|gap\b)|(?<!占)比(?![例重率])|相?差[多了额距]|相较"
 )
-SPAN = pattern(r"\b(compar|versus\b|vs\b|than\b|differen|between\b|to\b|through\b)|对比|相比|比较|[到至比]")
-RANGE = pattern(r"\b(from|between|through|since|until|before|after)\b|[到至]|以来|[之以][前后]")
-PART_OF_WHOLE = pattern(r"\b(share|percent(age)? of|proportion|fraction|rank)|占|排名|排第")
+RANKS = pattern(
+    r"\b(rank|top|bottom|most|least|highest|lowest|best|worst|biggest|largest|smallest|fewest|busiest|quietest|weakest"
+    r"|strongest|peak|leading|led\b|came (first|last)|number one)|排[名第]|最[^近后新终初]|第一(?!季)|垫底|高峰|峰值"
+)
+PART_OF_WHOLE = pattern(
+    r"\b(share|percent(age)? of|proportion|fraction|slice|portion|accounts? for|ma[dk]e up|as a percent|rank)|% of\b"
+    r"|\bwhat (percent(age)?|%) (came|comes|was|were|is|went|goes)\b|\bcontribut|百分之|占|比重|份额|排名|排第"
+)
+TOTAL = pattern(r"\b(total|overall|altogether|sum|add up|combined|in all)\b|总|合计|一共|累计|加起来")
+STANDING = pattern(f"{TOTAL.pattern}|{RANKS.pattern}|{PART_OF_WHOLE.pattern}|比例")
 THE_REST = pattern(r"\b(others?|the rest|overall|elsewhere)\b|其他|其它|其余|整体")
 EXCLUSION = pattern(
     r"\b(?:exclud|except|without|not\b|never\b|non\b|other than|apart from|leaves? out|ignor)|除|不含|不包[括含]|不算|不计"
@@ -47,9 +56,20 @@ _PERIOD_AVERAGE = pattern(
     r"\b(average|mean) (daily|weekly|monthly|quarterly|yearly)\b|\b(daily|weekly|monthly|quarterly|yearly) average\b"
     r"|\baverage\b.{0,40}\bper (day|week|month|quarter|year)\b|[日周月季年]均|平均每个?[天日周月季年]"
 )
-_RANK = pattern(r"\b(top|bottom|best|worst) ([1-9]\d?)\b|([前后]) ?([1-9]\d?) ?[名位]")
+_FEW = r"[1-9]\d?|two|three|four|five|six|seven|eight|nine|ten"
+_HAN_FEW = r"[1-9]\d?|[两二三四五六七八九十]"
+_RANK = pattern(
+    rf"\b(?:top|bottom|best|worst|which) ({_FEW})\b(?! (?:day|week|month|quarter|year))"
+    rf"|\bthe ({_FEW}) (?:\w+est|most|least|best|worst)\b(?<!latest)(?! recent)"
+    rf"|[前后] ?({_HAN_FEW}) ?[名位]|(?:最.的|哪) ?({_HAN_FEW}) ?[个家种位名](?!月)"
+)
+_LOW_END = pattern(r"\b(bottom|worst|least|lowest|smallest|fewest|weakest)\b|最[低少小差]|后 ?\S ?[名位]")
 GROUPING = pattern(
-    r"\b(by|per|each|every|which|who|where|across|split|break\w*|top|bottom|rank\w*|why)\b|[按各每哪谁]|排名|分布|为什么"
+    r"\b(by(?! (how|what)\b)|per|each|every|which|who|where|across|split|break\w*)\b|[按各每哪谁]|分布|分别"
+)
+WHY = pattern(
+    r"\b(why|reasons?|causes?d?|causing|explains?|how come|what (led to|resulted in)|(what|'s|is) (\w+ )?(behind|driving|drove|wrong with))\b"
+    r"|\bwhat('s| has| is)? (happened to|going on)\b|为什么|为何|为啥|原因|怎么回事|咋回事|怎么(?!样).{1,8}了"
 )
 
 
@@ -68,10 +88,15 @@ def aggregate(said: str) -> str | None:
 
 def grain(said: str) -> Grain | None:
     for unit, (adverb, han) in _GRAINS.items():
-        english = rf"\b({adverb}|(by|per|each|every|which|what|best|worst|busiest|and) {unit}|{unit}[- ](on|over|to)[- ]{unit})\b"
-        if pattern(rf"{english}|[每按各逐哪]一?个?{han}|{han}均").search(said):
+        leads = r"by|per|each|every|which|what|best|worst|peak|top|\w+[^l]est|and"
+        english = rf"\b({adverb}|({leads}) {unit}|the {unit} (with|when|in which)|{unit}[- ](on|over|to)[- ]{unit})\b"
+        if pattern(rf"{english}|[每按各逐哪]一?个?{han}|{han}均|几{han}份|最.的一?个?{han}").search(said):
             return unit
     return None
+
+
+def compares(said: str) -> bool:
+    return bool(CHANGE.search(said) or COMPARISON.search(said))
 
 
 def averages_periods(said: str) -> bool:
@@ -80,10 +105,10 @@ def averages_periods(said: str) -> bool:
 
 
 def ranking(said: str) -> str | None:
-    if not (match := _RANK.search(said)):
+    if not (match := _RANK.search(said)) or not (RANKS.search(said) or match[3]):
         return None
-    end = "top" if (match[1] or match[3]).lower() in ("top", "best", "前") else "bottom"
-    return f"{end} {match[2] or match[4]}"
+    count = next(filter(None, match.groups()))
+    return f"{'bottom' if _LOW_END.search(said) else 'top'} {whole_number(count)}"
 
 
 def is_number(column: Column) -> bool:
@@ -95,11 +120,11 @@ def date_columns(table: Table) -> list[Column]:
 
 
 def is_identifier(column: Column) -> bool:
-    return bool(_IDENTIFIER.search(_spaced(column.name)))
+    return bool(_IDENTIFIER.search(spaced(column.name)))
 
 
 def adds_up(column: Column) -> bool:
-    name = _spaced(column.name)
+    name = spaced(column.name)
     return mentions(name, "total") or not _NOT_ADDITIVE.search(f"{name} {column.unit}")
 
 
@@ -110,27 +135,29 @@ def measures_in(said: str, table: Table, *, loosely: bool = False) -> list[Colum
     for column in sorted(numbers, key=lambda column: -len(column.name)):
         if mentions(said, column.name):
             named.append(column)
-            said = (
-                said if loosely else re.sub(re.escape(_spaced(column.name)), " ", said, flags=re.IGNORECASE)
-            )
-        elif loosely and all(mentions(said, word) for word in _spaced(column.name).split()):
+            said = said if loosely else re.sub(re.escape(spaced(column.name)), " ", said, flags=re.IGNORECASE)
+        elif loosely and all(mentions(said, word) for word in spaced(column.name).split()):
             named.append(column)
     return named
 
 
 def grouped_by(said: str, name: str) -> bool:
     return bool(
-        pattern(rf"(\b(by|per|each|every|which) |[按各每哪]个?){re.escape(_spaced(name))}").search(said)
+        pattern(rf"(\b(by|per|each|every|which) |[按各每哪]个?){re.escape(spaced(name))}").search(said)
     )
 
 
 def mentions(text: str, word: str) -> bool:
     """A name in any of its spellings, with or without its unit: "Cost (EUR)", "revenue_usd"."""
-    bare = re.sub(r"\s*[(（].*[)）]$| (usd|eur|gbp|cny|rmb|kg|pct)$", "", _spaced(word), flags=re.IGNORECASE)
-    spellings = "|".join(re.escape(spelling) for spelling in (word, _spaced(word), bare) if spelling)
+    bare = re.sub(
+        r"\s*[(（\[].*[)）\]]$| (usd|eur|gbp|cny|rmb|kg|pct)$", "", spaced(word), flags=re.IGNORECASE
+    )
+    spellings = "|".join(re.escape(spelling) for spelling in (word, spaced(word), bare) if spelling)
     # "IT" and "US" are not "it" and "us".
     flags = 0 if len(word) <= 3 and word.isupper() else re.IGNORECASE
-    return bool(re.search(rf"(?<![A-Za-z0-9])({spellings})(e?s|ern)?(?![A-Za-z0-9])", text, flags))
+    # A Chinese name needs no space to end it: "采购部2025年".
+    start, end = r"(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))", r"(?:(?![A-Za-z0-9])|(?<![A-Za-z0-9]))"
+    return bool(re.search(rf"{start}({spellings})(e?s|ern)?{end}", text, flags))
 
 
 def share_a_term(one: str, other: str) -> bool:
@@ -140,12 +167,12 @@ def share_a_term(one: str, other: str) -> bool:
 
 def values_in(text: str, column: Column, table: Table) -> list[str]:
     """Named values, but not "East" within "North East", nor a word that names a column or the table."""
-    names = {_spaced(name).casefold() for name in (table.name, *(other.name for other in table.columns))}
+    names = {spaced(name).casefold() for name in (table.name, *(other.name for other in table.columns))}
     names |= {"yes", "no", "all", "other", "total"}
     found = []
     for value in sorted(column.values, key=len, reverse=True):
         # "A" and "3" are values only beside their column's name: "line A".
-        spelling = value if len(value) > 1 and not value.isdigit() else f"{_spaced(column.name)} {value}"
+        spelling = value if len(value) > 1 and not value.isdigit() else f"{spaced(column.name)} {value}"
         if value.casefold() not in names and mentions(text, spelling):
             found.append(value)
             text = re.sub(re.escape(spelling), " ", text, flags=re.IGNORECASE)
@@ -163,5 +190,5 @@ def excludes(text: str, value: str) -> bool:
     )
 
 
-def _spaced(name: str) -> str:
+def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)

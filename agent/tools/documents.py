@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 
 from agent.checking import passage_evidence
 from agent.evidence.ledger import Evidence
-from agent.files.shapes import Document
+from agent.files.shapes import Document, Passage
 from agent.language import pattern, pick
 from agent.tools import cues
 from agent.tools.base import Arguments, Fit, Schema, ToolError, tool
 from agent.tools.desk import Desk
-from agent.tools.fit import SMALL_TABLE_ROWS, pivot_fit, search_fit, words_are_in_text
+from agent.tools.fit import SMALL_TABLE_ROWS, is_plain_lookup, pivot_fit, prose_about, search_fit
 
 PASSAGES = 4
 PIECE_CHARACTERS = 6000
@@ -35,10 +35,9 @@ def _describe_search(arguments: Arguments, desk: Desk) -> str:
 
 def _search_schema(desk: Desk) -> Schema:
     """A small model writes worse queries than the question itself, unless that finds nothing."""
-    is_settled = desk.small_model and words_are_in_text(desk)
-    query = (
-        {"const": " ".join(desk.wordings[::-1])[:300]} if is_settled else {"type": "string", "maxLength": 200}
-    )
+    said = " ".join(desk.wordings[::-1])[:300]
+    is_settled = desk.small_model and (desk.folder.search(said, 1) or not desk.catalogue.document_count)
+    query = {"const": said} if is_settled else {"type": "string", "maxLength": 200}
     return {
         "type": "object",
         "properties": {"query": query},
@@ -47,15 +46,32 @@ def _search_schema(desk: Desk) -> Schema:
     }
 
 
-@tool(offered=_has_text, schema=_search_schema, describe=_describe_search, fit=search_fit)
+def _search_fit(desk: Desk) -> Fit:
+    return Fit.ONLY if not _read_schema(desk) and is_plain_lookup(desk) else search_fit(desk)
+
+
+@tool(offered=_has_text, schema=_search_schema, describe=_describe_search, fit=_search_fit)
 def search(query: str, desk: Desk, long_tables: bool = True) -> list[Evidence]:
     """Find passages by keywords: facts, rules, reasons."""
-    if long_tables:
-        return [passage_evidence(passage) for passage in desk.folder.search(query, PASSAGES)]
-    prose = {document.source for document in desk.folder.documents()}
-    long = {table.source for table in desk.folder.tables() if table.rows > SMALL_TABLE_ROWS} - prose
-    passages = [passage for passage in desk.folder.search(query, 100) if passage.source not in long]
-    return [passage_evidence(passage) for passage in passages[:PASSAGES]]
+    found = desk.folder.search(query, PASSAGES) if long_tables else prose_about(query, desk)[:PASSAGES]
+    return [passage_evidence(passage) for passage in _with_whole_tables(found, desk)]
+
+
+def _with_whole_tables(found: list[Passage], desk: Desk) -> list[Passage]:
+    """A small table comes whole and in order, since "the last" or "how many" needs every row."""
+    tables = desk.catalogue.tables
+    small = {table.source for table in tables} - {t.source for t in tables if t.rows > SMALL_TABLE_ROWS}
+    if not found and len(small) == 1 and not desk.catalogue.document_count:
+        return desk.folder.read(small.pop())[
+            :PASSAGES
+        ]  # there is nothing else that the question could be about
+    passages: list[Passage] = []
+    for hit in found:
+        whole = [hit]
+        if hit.grid and hit.source in small:
+            whole = [p for p in desk.folder.read(hit.source) if p.grid and p.grid.columns == hit.grid.columns]
+        passages += [passage for passage in (whole if len(whole) <= 3 else [hit]) if passage not in passages]
+    return passages
 
 
 def _matching(source: str, desk: Desk) -> list[Document]:

@@ -5,11 +5,14 @@ Left to choose, a small planner queries a table whatever it is asked. It is offe
 
 import re
 
+from agent.files.shapes import Passage, Table
+from agent.files.words import query_terms, terms
 from agent.language import pattern
-from agent.tools import cues
+from agent.tools import absent, columns, cues
 from agent.tools.base import Fit
 from agent.tools.desk import Desk
 from agent.tools.period_words import without_periods
+from agent.tools.workings import period_columns
 
 _ABOUT_TEXT = pattern(
     r"\b(polic(y|ies)|says?|said|according to|rules?|documents?|handbook|contract|minutes|mention\w*|defin\w+)\b"
@@ -19,29 +22,41 @@ _BEYOND_THE_FORM = pattern(
     r"\b(ratio|median|correlat\w+|deviation|list (all|the|every)|(more|less|fewer|greater) than \d|(over|under|above|below) \d"
     r"|at (least|most) \d)|比值|中位数|相关|列出|(超过|低于|大于|小于) ?\d"
 )
+_BY_POSITION = pattern(
+    r"(?<!came )\b(first|last|next|previous|earliest)\b(?! name)|\b(listed|comes?|came) (right )?(after|before|above|below)\b"
+    r"|第一[个行条项]|最后一[个行条项]|[上下]一[个行条项]"
+)
 _RATE = pattern(r"\b(per|rate|percent(age)?|share|proportion)\b|率|占")
 _AMOUNT = pattern(r"\bhow (much|many)\b|多少")
 SMALL_TABLE_ROWS = 30
 
 
 def pivot_fit(desk: Desk) -> Fit:
-    said, tables = "\n".join(desk.wordings), desk.catalogue.tables
+    said = "\n".join(desk.wordings)
     if _ABOUT_TEXT.search(said) and desk.catalogue.document_count:
         return Fit.NONE
+    return max((_table_fit(said, table, desk) for table in desk.catalogue.tables), default=Fit.NONE)
+
+
+def _table_fit(said: str, table: Table, desk: Desk) -> Fit:
+    is_small, measures = table.rows <= SMALL_TABLE_ROWS, columns.measures_meant(said, table)
+    is_statement = is_small and period_columns([column.name for column in columns.measures(table)])
+    lacking = absent.measure(said, table)
+    if is_statement or _BY_POSITION.search(without_periods(said)) or (lacking and prose_about(lacking, desk)):
+        return Fit.NONE
     # A small table's rows are searchable, and its figures are often there already.
-    if any(cues.measures_in(said, t) and (t.rows > SMALL_TABLE_ROWS or cues.date_columns(t)) for t in tables):
+    if measures and (not is_small or cues.date_columns(table)):
         return Fit.CLEAR
-    names = [name for table in tables for name in (table.name, *(column.name for column in table.columns))]
-    analytic = (
-        cues.CHANGE.search(said) or cues.STANDING.search(said) or cues.aggregate(said) or cues.grain(said)
-    )
-    dated = without_periods(said) != said and any(map(cues.date_columns, tables))
-    hinted = analytic or dated or any(cues.mentions(said, name) for name in names)
-    return (
-        Fit.MAYBE
-        if tables and (hinted or (_AMOUNT.search(said) and not words_are_in_text(desk)))
-        else Fit.NONE
-    )
+    named = any(cues.values_in(said, column, table) for column in table.columns)
+    by_column = any(cues.grouped_by(said, column.name) for column in table.columns)
+    analytic = cues.compares(said) or cues.STANDING.search(said) or cues.aggregate(said) or cues.grain(said)
+    counts = columns.asks_for_a_count(said) and named
+    if is_small and not cues.date_columns(table):
+        return Fit(bool(counts or (analytic and (measures or by_column))))
+    dated = without_periods(said) != said and cues.date_columns(table)
+    explains = named and cues.WHY.search(said) and cues.date_columns(table)
+    amount = _AMOUNT.search(said) and not words_are_in_text(desk)
+    return Fit(bool(analytic or dated or explains or amount or by_column or cues.mentions(said, table.name)))
 
 
 def sql_fit(desk: Desk) -> Fit:
@@ -57,7 +72,20 @@ def sql_fit(desk: Desk) -> Fit:
 def search_fit(desk: Desk) -> Fit:
     if _ABOUT_TEXT.search("\n".join(desk.wordings)) and desk.catalogue.document_count:
         return Fit.CLEAR
-    return Fit.MAYBE if words_are_in_text(desk) or not pivot_fit(desk) else Fit.NONE
+    return Fit.MAYBE if not pivot_fit(desk) or words_are_in_text(desk) else Fit.NONE
+
+
+def is_plain_lookup(desk: Desk) -> bool:
+    """Whether it asks what a text says, in that text's own words, and points at no table."""
+    said = "\n".join(desk.wordings)
+    if not _ABOUT_TEXT.search(said) or any(_table_fit(said, table, desk) for table in desk.catalogue.tables):
+        return False
+    wanted = set(query_terms(_ABOUT_TEXT.sub(" ", said))[1])
+    best = desk.folder.search(said, 1)
+    found = (
+        wanted.intersection(terms(f"{best[0].source} {best[0].text}")) if best and not best[0].grid else ()
+    )
+    return len(found) > len(wanted) / 2
 
 
 def words_are_in_text(desk: Desk) -> bool:
@@ -65,6 +93,13 @@ def words_are_in_text(desk: Desk) -> bool:
     # "The South" is in the documents too, but it is no reason to look there.
     for table in desk.catalogue.tables:
         for column in table.columns if table.rows > SMALL_TABLE_ROWS else []:
-            for word in (column.name, *cues.values_in(said, column, table)):
+            for word in (*cues.spaced(column.name).split(), *cues.values_in(said, column, table)):
                 said = re.sub(re.escape(word), " ", said, flags=re.IGNORECASE)
-    return bool(said.strip() and desk.folder.search(said, 1))
+    return bool(prose_about(said, desk))
+
+
+def prose_about(query: str, desk: Desk) -> list[Passage]:
+    """What a search finds outside the long tables, whose rows are for queries."""
+    prose = {document.source for document in desk.folder.documents()}
+    long = {table.source for table in desk.folder.tables() if table.rows > SMALL_TABLE_ROWS} - prose
+    return [passage for passage in desk.folder.search(query, 100) if passage.source not in long]

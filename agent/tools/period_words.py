@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import date
 
 from agent.evidence.numerals import chinese_number
 from agent.evidence.periods import NAMES as MONTH_NAMES
 from agent.language import pattern
-from agent.tools.periods import DAY, Coverage, around, resolve
+from agent.tools.periods import DAY, Coverage, Period, around, resolve
 
+# Labels with no year of their own are read as of this one.
+ANY_YEAR = Coverage(Period(date(2000, 1, 1), date(2000, 12, 31)), 1, date(2000, 12, 31))
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = ["first", "second", "third", "fourth"]
 _UNITS = {
@@ -34,7 +37,7 @@ _OF_YEAR = rf"(?:,? (?:of )?(?P<year>{_YEAR}|(?:last|this) year))?"
 _HAN_YEAR = rf"(?:(?P<year>{_YEAR}|去|今|(?<![目之以提年月])前) ?年的? ?)?"
 
 
-def _number(word: str) -> int:
+def whole_number(word: str) -> int:
     word = word.lower()
     if word.isdigit():
         return int(word)
@@ -46,7 +49,7 @@ def _number(word: str) -> int:
 
 
 def _day(m: re.Match[str]) -> str:
-    return f"-{_number(m['month']):02}" + (f"-{_number(m['day']):02}" if m["day"] else "")
+    return f"-{whole_number(m['month']):02}" + (f"-{whole_number(m['day']):02}" if m["day"] else "")
 
 
 # Earlier wordings win. A name that starts with "-" still needs its year.
@@ -55,10 +58,10 @@ _WORDINGS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (rf"\b(?P<year>{_YEAR})[- ]?(?P<part>Q[1-4]|H[12])\b", lambda m: f"-{m['part'].upper()}"),
     (rf"{_HAN_YEAR}\b(?P<part>Q[1-4]|H[12])\b(?! (?:of )?(?:{_YEAR}|last|this))", lambda m: f"-{m['part'].upper()}"),
     (rf"\b(?P<part>Q[1-4]|H[12])\b{_OF_YEAR}", lambda m: f"-{m['part'].upper()}"),
-    (rf"\b(first|second|third|fourth|[1-4])(?:st|nd|rd|th)? quarter\b{_OF_YEAR}", lambda m: f"-Q{_number(m[1])}"),
-    (rf"\b(first|second) half\b{_OF_YEAR}", lambda m: f"-H{_number(m[1])}"),
+    (rf"\b(first|second|third|fourth|[1-4])(?:st|nd|rd|th)? quarter\b{_OF_YEAR}", lambda m: f"-Q{whole_number(m[1])}"),
+    (rf"\b(first|second) half\b{_OF_YEAR}", lambda m: f"-H{whole_number(m[1])}"),
     (rf"\b(?:last|past|previous|recent|latest|final) ({_COUNT}) (?:full |complete )?({_UNIT})s?\b",
-     lambda m: f"last {_number(m[1])} {m[2].lower()}s"),
+     lambda m: f"last {whole_number(m[1])} {m[2].lower()}s"),
     (rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{_MONTH})\b{_OF_YEAR}", _day),
     (rf"\b(?P<month>{_MONTH})\b(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b)?{_OF_YEAR}", _day),
     (r"\b(?:the (?:last|past)|past) year\b|(?:最近|过去|近)的?一年", lambda m: "last 12 months"),
@@ -67,9 +70,9 @@ _WORDINGS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (rf"\b(?:latest|most recent) ({_UNIT})\b", lambda m: f"last 1 {m[1].lower()}s"),
     (rf"\b(?:this|current) ({_UNIT})\b", lambda m: f"this {m[1].lower()}"),
     (r"\byear[- ]to[- ]date\b|\bYTD\b", lambda m: "this year"),
-    (rf"(?:最近|过去|最后|近)的? ?({_HAN}) ?个?({_HAN_UNIT})", lambda m: f"last {_number(m[1])} {_UNITS[m[2]]}s"),
+    (rf"(?:最近|过去|最后|近)的? ?({_HAN}) ?个?({_HAN_UNIT})", lambda m: f"last {whole_number(m[1])} {_UNITS[m[2]]}s"),
     (r"(上一?|本|这)个?(周|星期|月|季度)", lambda m: f"{'last' if m[1][0] == '上' else 'this'} {_UNITS[m[2]]}"),
-    (rf"{_HAN_YEAR}第? ?(?P<part>[1-4一二三四]) ?季度", lambda m: f"-Q{_number(m['part'])}"),
+    (rf"{_HAN_YEAR}第? ?(?P<part>[1-4一二三四]) ?季度", lambda m: f"-Q{whole_number(m['part'])}"),
     (rf"{_HAN_YEAR}(?P<part>[上下])半年", lambda m: "-H1" if m["part"] == "上" else "-H2"),
     (rf"{_HAN_YEAR}(?P<month>{_HAN}) ?(?:月份?(?: ?(?P<day>{_HAN}) ?[日号])?|(?=[到至~-](?:{_HAN})月))", _day),
     (r"去年|今年", lambda m: "last year" if m[0] == "去年" else "this year"),
@@ -86,6 +89,10 @@ _ONE_EARLIER = pattern(rf"\b(?:previous|prior|preceding) ({_UNIT})\b|\bthe ({_UN
 _AFTER = pattern(r"\bafter (the )?\0|\0 ?年? ?[之以]后")
 _BEFORE = pattern(r"\b(before|prior to) (the )?\0|\0 ?年? ?[之以]前")
 _UNTIL = pattern(r"\b(until|till|up to) (the end of )?\0|截[至止]到? ?\0")
+_RANGE = pattern(
+    r"\0[ 年份]*([-–—~～到至]|\.\.|(up |through )?(to|through|thru|till|until)\b)"
+    r"|\b(between|from|since)\b[^\0]{0,25}\0.*\b(and|to|through|until)\b[^\0]{0,25}\0|\0.{0,4}(之间|一直|起)"
+)
 _ONWARDS = pattern(r"\0 onwards?\b|\0 ?年? ?起")
 
 
@@ -100,6 +107,11 @@ def periods_in(text: str, coverage: Coverage) -> list[str]:
             if unit != "week" and later == around(later.first, unit):
                 return [around(later.first - DAY, unit).name, later.name]
     return _named(text, coverage)
+
+
+def is_range(text: str) -> bool:
+    """Whether its periods are the ends of one stretch, unlike "January and June"."""
+    return bool(_RANGE.search(without_periods(text, "\0")))
 
 
 def steps_back(text: str, name: str, coverage: Coverage) -> str | None:

@@ -103,12 +103,12 @@ def around(day: date, unit: str) -> Period:
 
 
 def resolve(name: str, coverage: Coverage) -> Period:
-    """The days that a period's name stands for. Raises ValueError for any other text."""
+    """The days that a period's name stands for, or that a list of names spans. Raises ValueError for any other text."""
     name = name.strip()
     if name == "all":
         return coverage.dates
-    if ".." in name:
-        start, end = (resolve(part, coverage) for part in name.split("..", 1))
+    if len(parts := re.split(r",|\.\.", name, maxsplit=1)) > 1:
+        start, end = (resolve(part, coverage) for part in parts)
         return Period(min(start.first, end.first), max(start.last, end.last))
     if match := re.fullmatch(r"(last|this) (?:([1-9]\d{0,2}) )?(day|week|month|quarter|year)s?", name):
         return _relative(match[1], int(match[2] or 0), cast(Grain, match[3]), coverage)

@@ -71,6 +71,51 @@ def test_an_answer_with_no_citation_goes_back(model, ask):
     assert ask("What is the discount?")["status"] == "done"
 
 
+def test_a_short_answer_gets_its_source_from_code(model, ask):
+    plans(model, pivot(group="region"))
+    model.expect("North did.")
+    assert ask("Which region led?")["answer"].startswith("North did. [e1]")
+
+
+def test_a_reason_is_cited_to_the_passage_that_gives_it(model, ask):
+    plans(model, pivot(group="region"), search("mobile sorter"))
+    model.expect("Renting a mobile sorter for the East depot would restore capacity [e1].")
+    assert "[e1] [e2]" in ask("What would help?")["answer"]
+
+
+def test_a_removed_sentence_is_noted(model, ask):
+    plans(model, search("discount"))
+    model.expect(f"{DISCOUNT} Students get 77% off [e1].").expect("1. DELETE")
+    answer = ask("What is the discount?")["answer"]
+    assert "77" not in answer and "failed the check was removed" in answer
+
+
+def test_a_plain_lookup_needs_no_planner(model, ask):
+    model.expect(DISCOUNT)
+    ran = ask("What does the pricing policy say about discounts?")
+    assert (ran["status"], ran["usage"]["model_calls"]) == ("done", 1)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What does the handbook say about damaged goods?",
+        "According to the data, what was revenue in the East?",
+    ],
+)
+def test_other_words_or_a_table_take_a_planner(model, ask, question):
+    plans(model, ask="Which?")
+    assert ask(question)["status"] == "needs_input"
+
+
+def test_a_follow_up_is_planned_knowing_the_last_call(model, ask):
+    plans(model, pivot(group="region"))
+    model.expect("North did.")
+    thread = ask("Which region led?")["thread_id"]
+    plans(model, ask="Which?", when="That answer used: pivot: table=deliveries")
+    assert ask("And before that?", "--thread", thread)["status"] == "needs_input"
+
+
 def test_an_honest_abstention_stands(model, ask):
     plans(model, search("discount"))
     model.expect("The documents do not mention student fares.")

@@ -163,7 +163,7 @@ def test_filters_are_text_and_mistakes_are_named(desk):
             "Average deliveries excluding Express",
             {"period": "all", "aggregate": "average", "filter": ["service != Express"]},
         ),
-        ("Compare Q3 and Q4", {"period": "2026-Q3..2026-Q4", "every": "quarter"}),
+        ("Compare Q3 and Q4", {"period": "2026-Q3,2026-Q4", "every": "quarter"}),
         ("How do deliveries in the East compare with the others?", {"period": "all", "group": "region"}),
         ("Deliveries in Q3, and what does the policy say about Express in December?", {"period": "2026-Q3"}),
         (

@@ -8,7 +8,7 @@ from agent.checking import left_out
 from agent.evidence.ledger import Cell, Evidence, Meaning
 from agent.language import pick
 from agent.tools import cues, fit
-from agent.tools.base import Arguments, Tool, ToolError, Unavailable
+from agent.tools.base import Arguments, NeedsInput, Tool, ToolError, Unavailable
 from agent.tools.desk import Desk
 from agent.tools.pivot import choices, wording
 from agent.tools.pivot.form import Pivot, read_form
@@ -20,16 +20,7 @@ ResultColumn = tuple[str, Meaning, Callable[[Line], Cell]]
 
 def _measure(arguments: Arguments, desk: Desk) -> list[Evidence]:
     form, language = read_form(arguments, desk), desk.language
-    if form.period and form.coverage and not form.period.overlaps(form.coverage.dates):
-        has, asked = form.coverage.dates.extent(language), form.period.words(language)
-        source = form.table.source
-        # Another try would swap a period that the plan itself gave for the question's.
-        mendable = not desk.question or choices.is_asked_for(str(arguments["period"]), form.coverage, desk)
-        raise (ToolError if mendable else Unavailable)(
-            pick(
-                language, f"{source} covers {has}, not {asked}.", f"{source} 只有{has}的数据，没有{asked}的。"
-            )
-        )
+    _refuse_dates_outside(form, str(arguments.get("period")), desk)
     sql = sql_for(form)
     result = desk.folder.sql(sql, limit=MAX_ROWS_FETCHED)
     if not result.rows or result.rows[0][-1] is None:
@@ -37,7 +28,8 @@ def _measure(arguments: Arguments, desk: Desk) -> list[Evidence]:
     group_count = result.row_count - 1 if form.group else 1
     lines = lines_of(form, result.rows, group_count)
     shown = sum(not line.is_total for line in lines)
-    notices = [wording.gaps(form, language), wording.undated(form, desk), *result.warnings]
+    notices = [wording.gaps(form, language), wording.undated(form, desk), wording.unnamed(form, desk)]
+    notices += result.warnings
     if shown < group_count and not form.ranking:
         cut = f"Only the largest {shown} of {group_count:,} groups are shown; the total covers all."
         notices.append(pick(language, cut, f"共 {group_count:,} 组，仅显示最大的 {shown} 组；合计包含全部。"))
@@ -65,6 +57,24 @@ def _measure(arguments: Arguments, desk: Desk) -> list[Evidence]:
     if notice := " ".join(filter(None, notices)):
         evidence["notice"] = notice
     return [evidence]
+
+
+def _refuse_dates_outside(form: Pivot, period: str, desk: Desk) -> None:
+    if not (form.period and form.coverage):
+        return
+    outside = [part for part in form.only or [form.period] if not part.overlaps(form.coverage.dates)]
+    if not outside:
+        return
+    source, language = form.table.source, desk.language
+    has, asked = form.coverage.dates.extent(language), outside[0].words(language)
+    message = pick(
+        language, f"{source} covers {has}, not {asked}.", f"{source} 只有{has}的数据，没有{asked}的。"
+    )
+    if desk.question and not choices.is_asked_for(period, form.coverage, desk):
+        raise Unavailable(message)  # another try would swap the plan's own period for the question's
+    if desk.small_model and desk.catalogue.table_count == 1:
+        raise NeedsInput(message + pick(language, " Which period should I use?", "要用哪个期间？"))
+    raise ToolError(message)
 
 
 def _columns(form: Pivot, lines: list[Line], desk: Desk) -> list[ResultColumn]:

@@ -4,25 +4,32 @@ A small model picks the table, the measure and the grouping well, and little els
 time unit and the filters are read from the question, and a model chooses only where there is a real choice.
 """
 
+import re
 from dataclasses import replace
 
 from sqlglot import exp
 
 from agent.files.shapes import Column, Table
-from agent.language import language_of
-from agent.tools import cues
-from agent.tools.base import Arguments, Schema, ToolError
+from agent.files.sql import quoted
+from agent.language import language_of, pick
+from agent.tools import absent, columns, cues
+from agent.tools.base import OTHER, Arguments, NeedsInput, Schema, ToolError
 from agent.tools.desk import Desk
-from agent.tools.period_words import periods_in, steps_back
+from agent.tools.fit import prose_about
+from agent.tools.period_words import ANY_YEAR, is_range, periods_in, steps_back
 from agent.tools.periods import Coverage, Grain, resolve
 from agent.tools.pivot.form import MAX_COLUMNS, NONE, ROWS, named
-from agent.tools.pivot.timeline import ANY_YEAR, Timeline, period_of, quoted, timeline_of
+from agent.tools.pivot.timeline import Timeline, period_of, timeline_of
 
 MAX_VALUES_OFFERED = 40
 
 
 def offer(desk: Desk) -> Schema | None:
-    forms = [_form(table, desk) for table in desk.catalogue.tables]
+    tables = desk.catalogue.tables
+    if desk.small_model:
+        said = "\n".join(desk.wordings)
+        tables = [table for table in tables if columns.measures_meant(said, table)] or tables
+    forms = [_form(table, desk) for table in tables]
     return {"anyOf": forms} if len(forms) > 1 else forms[0] if forms else None
 
 
@@ -35,6 +42,8 @@ def complete(arguments: Arguments, desk: Desk) -> Arguments:
     measure = next((column for column in table.columns if column.name == form.get("measure")), None)
     wordings = [cues.about(wording, (measure or table).name) for wording in desk.wordings]
     said = "\n".join(wordings)
+    if desk.small_model and len(desk.question.splitlines()) == 1:
+        _ask_about_what_is_absent(desk.question, form, table, desk)
     if measure:
         form.setdefault("aggregate", _aggregate(measure, said))
     date_column = next((c for c in cues.date_columns(table) if c.name == form.get("date")), None)
@@ -60,9 +69,57 @@ def is_asked_for(period: str, coverage: Coverage, desk: Desk) -> bool:
     return period in _periods(desk.wordings, coverage)
 
 
-def _form(table: Table, desk: Desk) -> Schema:
+def _ask_about_what_is_absent(said: str, form: Arguments, table: Table, desk: Desk) -> None:
+    """A small model would measure something else, and call it by the name that was asked for."""
+    if (word := absent.measure(said, table)) or form.get("measure") == OTHER:
+        listed = ", ".join(column.name for column in columns.measures(table)[:12])
+        english = f"I cannot find {word or 'that'} in {table.source}. It has: {listed}. Which should I use?"
+        raise NeedsInput(
+            pick(
+                desk.language,
+                english,
+                f"{table.source} 中没有找到{word or '这项数据'}，只有：{listed}。要用哪一项？",
+            )
+        )
+    if (word := absent.name(said, table)) and not prose_about(word, desk):
+        listed = "; ".join(f"{c.name}: {', '.join(c.values[:8])}" for c in table.columns if c.type == "text")
+        english = f"I cannot find “{word}” in {table.source} ({listed[:400]}). Which do you mean, or all?"
+        chinese = f"{table.source} 中没有找到“{word}”（{listed[:400]}）。你指的是哪一个，还是全部？"
+        raise NeedsInput(pick(desk.language, english, chinese))
+
+
+def _few_measures(table: Table, counted: list[Column], desk: Desk) -> list[str]:
     said = "\n".join(desk.wordings)
-    numbers = [c for c in table.columns if cues.is_number(c) and not cues.is_identifier(c)]
+    meant = next(filter(None, (columns.measures_meant(wording, table) for wording in desk.wordings)), [])
+    if names := [column.name for column in meant if not cues.grouped_by(said, column.name)]:
+        return names
+    names = [column.name for column in columns.measures_of_its_kind(said, table) + counted]
+    return (
+        names
+        + [ROWS] * columns.may_count_rows(said, table)
+        + [OTHER] * columns.may_ask_for_another(said, table)
+    )
+
+
+def _few_groups(table: Table, groups: list[Column], desk: Desk) -> list[str]:
+    said = "\n".join(desk.wordings)
+    if meant := columns.groups_meant(said, groups, table):
+        return [column.name for column in meant]
+    with_values = [column.name for column in groups if cues.values_in(said, column, table)]
+    if with_values and cues.PART_OF_WHOLE.search(said):
+        return with_values
+    others = [column.name for column in groups if column.name not in with_values]
+    said = columns.without_values(said, table)
+    if cues.grain(said):
+        return [*others, NONE] if len(cues.GROUPING.findall(said)) > 1 else [NONE]
+    if cues.RANKS.search(said) and cues.GROUPING.search(said):
+        return others or [NONE]
+    is_open = any(cue.search(said) for cue in (cues.GROUPING, cues.RANKS, cues.PART_OF_WHOLE))
+    return [*others, NONE] if is_open or (cues.WHY.search(said) and not with_values) else [NONE]
+
+
+def _form(table: Table, desk: Desk) -> Schema:
+    said, numbers = "\n".join(desk.wordings), columns.measures(table)
     labels = [c for c in table.columns if c not in numbers and c not in cues.date_columns(table)]
     counted = [c for c in labels if cues.DISTINCT.search(said) and cues.mentions(said, c.name)]
     groups = labels + [c for c in numbers if cues.grouped_by(said, c.name)]
@@ -71,24 +128,18 @@ def _form(table: Table, desk: Desk) -> Schema:
         groups = [c for c in groups if c not in timeline.columns or cues.grouped_by(said, c.name)]
     measures, groupings = [*(c.name for c in numbers + counted), ROWS], [*(c.name for c in groups), NONE]
     if desk.small_model:
-        named_measures = next(
-            filter(None, (cues.measures_in(wording, table) for wording in desk.wordings)), []
-        )
-        measures = [c.name for c in named_measures if not cues.grouped_by(said, c.name)] or measures
-        grouped = [c.name for c in groups if cues.grouped_by(said, c.name)]
-        is_open = cues.GROUPING.search(said) or cues.PART_OF_WHOLE.search(said)
-        groupings = grouped or (groupings if is_open else [NONE])
+        measures, groupings = _few_measures(table, counted, desk), _few_groups(table, groups, desk)
     fields: dict[str, Schema] = {
         "table": {"const": table.name},
-        "measure": {"enum": measures},
-        "group": {"enum": groupings},
+        "measure": {"enum": measures, "title": "Which column holds the amount that the question asks for?"},
+        "group": {"enum": groupings, "title": "Which column's values does the question compare or list?"},
     }
     dates = cues.date_columns(table)
     if len(dates) > 1:
         fields["date"] = {"enum": [column.name for column in dates]}
     required = list(fields)
     periods = _periods(desk.wordings, timeline.coverage) if timeline else []
-    if len(periods) > 1 and not cues.SPAN.search(said):
+    if len(periods) > 1 and not desk.small_model and ".." not in periods[0] and not cues.compares(said):
         fields["period"] = {"enum": periods}
     if filters := _filters(table, desk):
         hint = 'like ["column = value"]'
@@ -105,13 +156,14 @@ def _aggregate(measure: Column, said: str) -> str:
 
 
 def _periods(wordings: list[str], coverage: Coverage) -> list[str]:
-    """The period of the latest wording that names any; where it names several, their span comes first."""
+    """The period of the latest wording that names any; where it names several, all together come first."""
     periods = ["all"]
     for wording in reversed(wordings):
         if name := steps_back(wording, periods[0], coverage):
             periods = [name]
         elif names := periods_in(wording, coverage):
-            periods = ["..".join(names), *names] if len(names) > 1 else names
+            joint = ".." if is_range(wording) else ","
+            periods = [joint.join(names), *names] if len(names) > 1 else names
     return periods
 
 
@@ -135,7 +187,7 @@ def _filter_by_months(form: Arguments, table: Table, wordings: list[str]) -> Non
     said = "\n".join(wordings)
     if not name[0].isdigit() or cues.EXCLUSION.search(said):
         return
-    if ".." in name and not cues.RANGE.search(said):
+    if "," in name:
         return  # "March and June" are two values
     asked = resolve(name, ANY_YEAR)
     if asked.grain == "year" or asked.first.year != asked.last.year or asked.first.day != 1:
@@ -154,10 +206,11 @@ def _filter_by_months(form: Arguments, table: Table, wordings: list[str]) -> Non
 def _every(wordings: list[str], name: str, coverage: Coverage) -> Grain | None:
     if asked := next(filter(None, map(cues.grain, wordings)), None):
         return asked
-    ends = [resolve(part, coverage) for part in name.split("..")]
-    if len(ends) > 1 and ends[0].grain and ends[0].grain == ends[-1].grain != "day":
+    ends, said = [resolve(part, coverage) for part in re.split(r",|\.\.", name)], "\n".join(wordings)
+    in_parts = "," in name or cues.compares(said)
+    if in_parts and len(ends) > 1 and ends[0].grain and ends[0].grain == ends[-1].grain != "day":
         return ends[0].grain
-    if not cues.CHANGE.search("\n".join(wordings)):
+    if not (cues.CHANGE.search(said) or cues.WHY.search(said)):
         return None
     period = resolve(name, coverage)
     if len(period.split("month")) > 24:
@@ -201,11 +254,11 @@ def _with_rare_values(column: Column, table: Table, said: str, desk: Desk) -> Co
 
 
 def _filter_by_named_values(
-    form: Arguments, table: Table, wordings: list[str], columns: list[Column]
+    form: Arguments, table: Table, wordings: list[str], candidates: list[Column]
 ) -> None:
     taken: set[str] = set()
     # The grouping column has first claim on a value that two columns hold.
-    for column in sorted(columns, key=lambda column: column.name != form.get("group")):
+    for column in sorted(candidates, key=lambda column: column.name != form.get("group")):
         for wording in wordings:
             values = [v for v in cues.values_in(wording, column, table) if v.casefold() not in taken]
             if not values:

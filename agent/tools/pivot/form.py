@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -61,6 +62,7 @@ class Pivot:
     period: Period | None = None
     relative: bool = False
     every: Grain | None = None
+    only: tuple[Period, ...] = ()  # the parts of the period that count, where it has gaps: "January and June"
 
     @property
     def coverage(self) -> Coverage | None:
@@ -71,6 +73,7 @@ class Pivot:
         if not (self.period and self.coverage and self.every):
             return []
         parts = [part for part in self.period.split(self.every) if part.overlaps(self.coverage.dates)]
+        parts = [part for part in parts if not self.only or any(map(part.overlaps, self.only))]
         return parts if len(parts) > 1 else []
 
     def is_whole(self, bucket: Period) -> bool:
@@ -119,12 +122,11 @@ def read_form(arguments: Arguments, desk: Desk) -> Pivot:
         before = around(period.first - DAY, form.every)
         period = Period(before.first, period.last) if before.overlaps(coverage.dates) else period
     everything = form.period == "all" and not form.every
-    pivot = Pivot(
-        *common, timeline, None if everything else period, form.period.startswith("last "), form.every
-    )
+    relative, only = form.period.startswith("last "), _apart(form.period, coverage)
+    pivot = Pivot(*common, timeline, None if everything else period, relative, form.every, only)
     if len(pivot.buckets) > MAX_COLUMNS:
         raise ToolError(f"That is over {MAX_COLUMNS} {form.every}s. Use a longer unit or a shorter period.")
-    if any(map(timeline.cuts_a_row, [period, *pivot.buckets])):
+    if any(map(timeline.cuts_a_row, [period, *only, *pivot.buckets])):
         raise ToolError(f"{table.name} has whole {timeline.grain}s only, so it cannot measure part of one.")
     return pivot
 
@@ -144,9 +146,17 @@ def _period(text: str, coverage: Coverage) -> Period:
         names = periods_in(text, coverage)
     if not names:
         raise ToolError(
-            f"{text!r} is no period. Use all, last 3 months, 2026-11, 2026-Q3 or 2026-04..2026-06."
+            f"{text!r} is no period. Use all, last 3 months, 2026-11, 2026-Q3, 2026-04..2026-06 or 2026-01,2026-06."
         )
     return resolve("..".join(names), coverage)
+
+
+def _apart(text: str, coverage: Coverage) -> tuple[Period, ...]:
+    try:
+        parts = sorted({resolve(name, coverage) for name in text.split(",")}, key=lambda part: part.first)
+    except ValueError:
+        return ()
+    return tuple(parts) if any(one.last + DAY < other.first for one, other in pairwise(parts)) else ()
 
 
 def _conditions(filters: list[str], table: Table) -> list[Condition]:

@@ -1,14 +1,14 @@
 """Turn a pivot into SQL, and its rows into lines with totals, shares, changes and ranks."""
 
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
 
 from sqlglot import exp
 
 from agent.evidence.ledger import Cell
+from agent.files.sql import quoted
+from agent.tools.amounts import Number, rounded
 from agent.tools.periods import Period
 from agent.tools.pivot.form import Pivot
-from agent.tools.pivot.timeline import quoted
 
 MAX_GROUPS = 20
 FUNCTIONS = {
@@ -19,7 +19,6 @@ FUNCTIONS = {
     "count": "count",
     "distinct": "count",
 }
-Number = int | float
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,8 @@ def sql_for(pivot: Pivot) -> str:
     cells = [f"{_measure(pivot, bucket)} AS {quoted(bucket.name)}" for bucket in pivot.buckets]
     cells.append(f"{_measure(pivot)} AS {quoted(value_name(pivot))}")
     conditions = [_within(pivot, pivot.period)] if pivot.period else []
+    if pivot.only:
+        conditions = [f"({' OR '.join(_within(pivot, part) for part in pivot.only)})"]
     for condition in pivot.conditions:
         column = quoted(condition.column.name)
         values = ", ".join(exp.Literal.string(value).sql("duckdb") for value in condition.values)
@@ -68,7 +69,7 @@ def sql_for(pivot: Pivot) -> str:
 def mean_of(pivot: Pivot, line: Line) -> Number | None:
     """The mean of the complete periods' totals."""
     whole = [line.at(bucket) or 0 for bucket in pivot.buckets if pivot.is_whole(bucket)]
-    return _rounded(sum(whole) / len(whole)) if whole and pivot.additive else None
+    return rounded(sum(whole) / len(whole)) if whole and pivot.additive else None
 
 
 def value_name(pivot: Pivot) -> str:
@@ -111,32 +112,21 @@ def _line(
     change = None if start is None or end is None else end - start
     growth = 100 * change / start if change is not None and start and start > 0 else None
     share = 100 * value / whole if value is not None and whole else None
-    shown = {bucket: _rounded(part) for bucket, part in by_bucket.items()}
+    shown = {bucket: rounded(part) for bucket, part in by_bucket.items()}
     return Line(
         label,
         is_total,
         shown,
-        _rounded(value),
-        _rounded(share, 1),
-        _rounded(change),
-        _rounded(growth, 1),
+        rounded(value),
+        rounded(share, 1),
+        rounded(change),
+        rounded(growth, 1),
         rank,
     )
 
 
 def _number(cell: Cell) -> Number | None:
     return cell if isinstance(cell, int | float) else None
-
-
-def _rounded(value: Number | None, places: int | None = None) -> Number | None:
-    """Half up, as a spreadsheet rounds. Small amounts keep three significant digits."""
-    if value is None or isinstance(value, int):
-        return value
-    exact = Decimal(f"{value:.15g}")
-    if places is None:
-        places = min(max(2, 2 - exact.adjusted()), 8)
-    rounded = exact.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places)
-    return int(rounded) if rounded == rounded.to_integral_value() else float(rounded)
 
 
 def _within(pivot: Pivot, period: Period) -> str:

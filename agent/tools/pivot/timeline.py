@@ -9,15 +9,14 @@ from sqlglot import exp
 
 from agent.evidence.ledger import Cell
 from agent.files.shapes import Column, Table
+from agent.files.sql import quoted
 from agent.language import pattern
 from agent.tools import cues
 from agent.tools.desk import Desk
-from agent.tools.period_words import periods_in, without_periods
+from agent.tools.period_words import ANY_YEAR, periods_in, without_periods
 from agent.tools.periods import DAY, Coverage, Grain, Period, resolve
 
 MAX_LABELS = 1200
-# Labels with no year of their own are read as of this one.
-ANY_YEAR = Coverage(Period(date(2000, 1, 1), date(2000, 12, 31)), 1, date(2000, 12, 31))
 _YEAR = pattern(r"(calendar[ _])?(year|yr)|年|年份|年度")
 _MONTH = pattern(r"month([ _](no|number))?|月|月份|年月|period|期间")
 _QUARTER = pattern(r"quarter|qtr|季度")
@@ -80,10 +79,6 @@ def period_of(label: str) -> Period | None:
         return None
     period = resolve(names[0], ANY_YEAR)
     return period if period.grain in ("month", "quarter", "year") else None
-
-
-def quoted(identifier: str) -> str:
-    return exp.to_identifier(identifier, quoted=True).sql("duckdb")
 
 
 def _listed(items: list[str]) -> str:

@@ -1,12 +1,15 @@
 """A pivot and its result in plain words. Small models copy these lines well and compute badly."""
 
+import re
+
 from agent.language import Language, pick
-from agent.tools import cues
+from agent.tools import absent, cues
+from agent.tools.amounts import Number, amount, moved, rounded
 from agent.tools.desk import Desk
-from agent.tools.period_words import without_periods
+from agent.tools.period_words import ANY_YEAR, periods_in, without_periods
 from agent.tools.periods import DAY, Period, around
 from agent.tools.pivot.form import Pivot
-from agent.tools.pivot.query import Line, Number, mean_of
+from agent.tools.pivot.query import Line, mean_of
 
 _AGGREGATES = {
     "sum": ("Sum of {}", "{} 的合计"),
@@ -29,7 +32,8 @@ def description(pivot: Pivot, language: Language) -> str:
     if pivot.every and pivot.buckets:
         parts.append(pick(language, f"for each {pivot.every}", f"逐{_GRAINS[pivot.every]}"))
     if pivot.period:
-        parts.append(pivot.period.extent(language))
+        extents = (part.extent(language) for part in pivot.only or [pivot.period])
+        parts.append(pick(language, " and ", "和").join(extents))
     elif pivot.coverage:
         dates = pivot.coverage.dates.extent(language)
         parts.append(pick(language, f"all dates ({dates})", f"全部日期（{dates}）"))
@@ -79,12 +83,24 @@ def undated(pivot: Pivot, desk: Desk) -> str:
     chosen += pivot.group.values[:1] if pivot.group else []
     if pivot.timeline or not _names_a_period(desk.wordings) or _names_a_period(chosen):
         return ""
+    caption = re.sub(r"[\W_]+", " ", f"{pivot.table.title} {pivot.table.source}")
+    if set(periods_in(desk.wordings[0], ANY_YEAR)) <= set(periods_in(caption, ANY_YEAR)):
+        return ""
     source = pivot.table.source
     return pick(
         desk.language,
         f"{source} has no dates to select by, so these figures are not limited to the period asked for.",
         f"{source} 没有可供筛选的日期，这些数字未按所问的期间筛选。",
     )
+
+
+def unnamed(pivot: Pivot, desk: Desk) -> str:
+    """Said where the question has a name that the table lacks, and nothing else limits the figures."""
+    if pivot.conditions or not (name := absent.name(desk.question, pivot.table)):
+        return ""
+    source = pivot.table.source
+    english = f"“{name}” is not in {source}, so these figures are not limited to it."
+    return pick(desk.language, english, f"{source} 中没有“{name}”，这些数字未按它筛选。")
 
 
 def _names_a_period(texts: list[str]) -> bool:
@@ -105,7 +121,8 @@ def label_of(pivot: Pivot, line: Line, language: Language) -> str:
 def result_text(pivot: Pivot, lines: list[Line], desk: Desk, *, cut: bool) -> str:
     language, asked = desk.language, "\n".join(desk.wordings)
     # Asked about a change, a writer mistakes the period's sum for one month's.
-    totals = not cues.CHANGE.search(asked) or bool(cues.STANDING.search(asked))
+    totals = not cues.compares(asked) or bool(cues.RANKS.search(asked) or cues.PART_OF_WHOLE.search(asked))
+    totals = totals or bool(cues.TOTAL.search(asked) and len(pivot.buckets) > 2)
     # Shown every group's middle months, a small one invents their directions.
     between = not pivot.group or (
         len(pivot.buckets) <= 6 and (not desk.small_model or bool(cues.grain(asked)))
@@ -116,61 +133,66 @@ def result_text(pivot: Pivot, lines: list[Line], desk: Desk, *, cut: bool) -> st
         if totals or not pivot.buckets:
             parts.append(_standing(pivot, line, language))
         if cues.averages_periods(asked) and pivot.every and (mean := mean_of(pivot, line)) is not None:
-            amount = _amount(mean, language)
+            each = amount(mean, language)
             parts = [
-                pick(
-                    language, f"{amount} on average a {pivot.every}", f"平均每{_GRAINS[pivot.every]} {amount}"
-                )
+                pick(language, f"{each} on average a {pivot.every}", f"平均每{_GRAINS[pivot.every]} {each}")
             ]
         said.append("- " + label_of(pivot, line, language) + pick(language, ": ", "：") + "; ".join(parts))
+    if cut and pivot.ranking and pivot.additive:
+        said.append(f"- {_together(lines, language)}")
     if not cut:
         groups = [line for line in lines if not line.is_total]
         said += [f"- {remark}" for remark in _extremes(pivot, groups, language, totals=totals)]
     return "\n".join(said)
 
 
-def _amount(value: Number | None, language: Language) -> str:
-    if value is None:
-        return pick(language, "no data", "无数据")
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:,.2f}" if abs(value) >= 1 else f"{value:.8f}".rstrip("0")
-
-
 def _movement(pivot: Pivot, line: Line, language: Language, *, between: bool) -> str:
     def at(bucket: Period) -> str:
-        amount, when = _amount(line.at(bucket), language), bucket.words(language)
+        value, when = amount(line.at(bucket), language), bucket.words(language)
         partial = "" if pivot.is_whole(bucket) else pick(language, " (incomplete)", "（不完整）")
-        return pick(language, f"{amount} in {when}{partial}", f"{when}{partial}的 {amount}")
+        return pick(language, f"{value} in {when}{partial}", f"{when}{partial}的 {value}")
 
     if not pivot.compared or line.change is None:
         return ", ".join(map(at, pivot.buckets))
     start, end = pivot.compared
-    percent = "" if line.growth is None else f" ({abs(line.growth):.1f}%)"
-    verb = pick(language, "rose by", "增长") if line.change > 0 else pick(language, "fell by", "下降")
-    moved = f"{verb} {_amount(abs(line.change), language)}{percent}"
-    moved = moved if line.change else pick(language, "did not change", "持平")
-    sentence = pick(
-        language, f"{moved}, from {at(start)} to {at(end)}", f"{moved}，从{at(start)} 到{at(end)}"
-    )
+    how = moved(line.change, line.growth, language)
+    sentence = pick(language, f"{how}, from {at(start)} to {at(end)}", f"{how}，从{at(start)} 到{at(end)}")
     others = [bucket for bucket in pivot.buckets if bucket not in pivot.compared]
     if others and between:
         sentence += pick(language, "; it was ", "；其间为") + ", ".join(map(at, others))
     return sentence
 
 
+def _together(lines: list[Line], language: Language) -> str:
+    """The ranked groups' sum, and its share of the last line, which is the total."""
+    *ranked, total = lines
+    value = sum(line.value or 0 for line in ranked)
+    text = pick(language, f"These {len(ranked)} together: ", f"以上 {len(ranked)} 项合计：") + amount(
+        rounded(value), language
+    )
+    if not total.value or ranked[0].share is None:
+        return text
+    return text + _of_the_total(100 * value / total.value, language)
+
+
+def _of_the_total(share: Number, language: Language) -> str:
+    return pick(language, f" ({share:.1f}% of the total)", f"（占合计的 {share:.1f}%）")
+
+
 def _standing(pivot: Pivot, line: Line, language: Language) -> str:
-    text = _amount(line.value, language)
-    if pivot.buckets:
+    text = amount(line.value, language)
+    if pivot.buckets and pivot.only:
+        text = pick(language, f"{text} together", f"共 {text}")
+    elif pivot.buckets:
         text = pick(language, f"{text} over the whole period", f"整个期间 {text}")
     if line.share is not None and line.share != 100:
-        text += pick(language, f" ({line.share:.1f}% of the total)", f"（占合计的 {line.share:.1f}%）")
+        text += _of_the_total(line.share, language)
     return text
 
 
 def _extremes(pivot: Pivot, groups: list[Line], language: Language, *, totals: bool) -> list[str]:
     def ends(amounts: dict[str, Number | None]) -> tuple[str, str]:
-        known = {name: amount for name, amount in amounts.items() if amount is not None}
+        known = {name: value for name, value in amounts.items() if value is not None}
         high, low = max(known.values(), default=0), min(known.values(), default=0)
         return ", ".join(n for n in known if known[n] == high), ", ".join(n for n in known if known[n] == low)
 
