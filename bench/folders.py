@@ -1,116 +1,90 @@
-"""Seeded folders of made-up business files, with questions whose answers code computes."""
+"""Seeded folders of made-up business files, with questions whose answers code computes.
+
+`wordings/README.md` describes a subject and the kinds of question.
+"""
 
 import csv
 import random
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 from datetime import date, timedelta
-from pathlib import Path
+from decimal import Decimal
+from typing import NamedTuple
 
 from openpyxl import Workbook
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+from agent.evidence.periods import NAMES as MONTHS
+from agent.language import language_of
+
+FALLING = -0.09  # a month, over the last five
 
 
-@dataclass(frozen=True)
-class Subject:
-    file: str
-    columns: tuple  # date, group, another label, measure, another measure
-    groups: tuple
-    others: tuple
-    step_days: int  # 0 is one row a month
-    trend_question: str
-    note: str
-    chinese: bool = False
+class Row(NamedTuple):
+    day: date
+    group: str
+    label: str
+    measure: int | Decimal
+    second: int
 
-
-SUBJECTS = {
-    "clinic": Subject(
-        "appointments.xlsx",
-        ("Visit Date", "Department", "Payer", "Visits", "No Shows"),
-        ("Cardiology", "Dermatology", "Paediatrics"),
-        ("Insured", "Self-pay"),
-        1,
-        "How did visits change by department over the last three months, and what do you recommend?",
-        "Visits to {falling} dropped after a doctor left. Hiring a locum would reopen the lost slots.",
-    ),
-    "bakery": Subject(
-        "shop_sales.csv",
-        ("month", "product", "outlet", "revenue", "waste_kg"),
-        ("Bread", "Cakes", "Coffee", "Pastries", "Sandwiches"),
-        ("Market Street", "Station"),
-        0,
-        "What happened to revenue for each product in the past 3 months? What should we do?",
-        "Revenue from {falling} has suffered since a rival opened next door. A loyalty card is under discussion.",
-    ),
-    "factory": Subject(
-        "生产记录.csv",
-        ("日期", "车间", "班次", "产量", "次品数"),
-        ("冲压车间", "焊接车间", "涂装车间", "总装车间"),
-        ("白班", "夜班"),
-        1,
-        "最近三个月各车间的产量有什么变化？你有什么建议？",
-        "{falling}的设备老化，停机增多，产量受到影响。维修部门已提出更换设备。",
-        chinese=True,
-    ),
-    "library": Subject(
-        "loans.csv",
-        ("day", "branch", "format", "loans", "renewals"),
-        ("Harbour", "Hillside", "Old Town", "Riverside"),
-        ("Print", "Audio"),
-        1,
-        "Show me the trend in loans per branch over the last four months and suggest a next step.",
-        "Loans at {falling} are affected by roadworks that block its car park. Longer opening hours were proposed.",
-    ),
-    "energy": Subject(
-        "meter readings.xlsx",
-        ("Period", "Site", "Tariff", "Consumption (kWh)", "Cost (EUR)"),
-        ("Antwerp", "Ghent", "Leuven"),
-        ("Peak", "Off-peak"),
-        0,
-        "How has consumption developed at each site over the last three months? Any recommendations?",
-        "Consumption at {falling} went down after new lighting was fitted. The other sites still have the old lamps.",
-    ),
-}
+    @property
+    def month(self):
+        return self.day.replace(day=1)
 
 
 @dataclass
-class Case:
-    kind: str
-    question: str
-    # Each entry must be met by one of its spellings.
-    needed: list = field(default_factory=list)
-    # group -> (first month's value, last month's value)
-    moves: dict = field(default_factory=dict)
+class Business:
+    subject: dict
+    rows: list[Row]
+    falling: str
+
+    @property
+    def months(self):
+        return sorted({row.month for row in self.rows})
+
+    def sums(self, by, months, measure="measure", **filters):
+        sums = Counter()
+        for row in self.rows:
+            if row.month in months and all(getattr(row, key) == value for key, value in filters.items()):
+                sums[getattr(row, by)] += getattr(row, measure)
+        return sums
 
 
-def make_folder(name, seed, folder: Path):
+def make_folder(subject, seed, folder):
     """Write the folder and return its cases."""
-    subject, chance = SUBJECTS[name], random.Random(f"{name}{seed}")
+    chance = random.Random(f"{subject['file']}{seed}")
+    business = _business(subject, chance)
+    folder.mkdir(parents=True, exist_ok=True)
+    _save(folder / subject["file"], [subject["columns"], *business.rows])
+    (folder / "meeting.md").write_text(subject["note"].format(falling=business.falling), encoding="utf-8")
+    return [
+        {"id": f"{folder.name}-{n}", "kind": kind, "paths": [folder], **_case(business, kind, text, chance)}
+        for n, (kind, text) in enumerate(subject["questions"], 1)
+    ]
+
+
+def _business(subject, chance):
     first = date(chance.choice([2023, 2024, 2025]), chance.randint(1, 12), 1)
-    days = [first + timedelta(n) for n in range(chance.randint(250, 400))]
-    while (days[-1] + timedelta(1)).day != 1 and (subject.step_days == 0 or seed % 2 == 0):
-        days.pop()
-    last_is_whole = (days[-1] + timedelta(1)).day == 1
-    slopes = [-0.09, 0.08, *(chance.uniform(-0.04, 0.04) for _ in subject.groups[2:])]
+    last = (first + timedelta(chance.randint(280, 430))).replace(day=1) - timedelta(1)
+    keeps = {
+        "daily": lambda day: True,
+        "weekdays": lambda day: day.weekday() < 5,
+        "monthly": lambda day: day.day == 1,
+    }
+    days = [
+        day for n in range((last - first).days + 1) if keeps[subject["rows"]](day := first + timedelta(n))
+    ]
+    slopes = [FALLING, 0.08, *(chance.uniform(-0.04, 0.04) for _ in subject["groups"][2:])]
     chance.shuffle(slopes)
-    rows, sums = [], defaultdict(int)
-    for group, slope in zip(subject.groups, slopes, strict=True):
-        size = chance.uniform(20, 90) * (1 if subject.step_days else 40)
-        for day in days if subject.step_days else [day for day in days if day.day == 1]:
-            level = size * (1 + slope) ** max(0, 5 - (days[-1] - day).days / 30)
-            for other in subject.others:
-                value = round(level * chance.uniform(0.9, 1.1))
-                rows.append([day, group, other, value, round(value * chance.uniform(0.02, 0.2))])
-                sums[group, day.year, day.month] += value
-    folder.mkdir(parents=True)
-    _save(folder / subject.file, [subject.columns, *sorted(rows)])
-    note = subject.note.format(falling=subject.groups[slopes.index(-0.09)])
-    (folder / "meeting.md").write_text(
-        f"# {'会议记录' if subject.chinese else 'Meeting'}\n\n{note}\n", encoding="utf-8"
-    )
-    months = sorted({key[1:] for key in sums})[: None if last_is_whole else -1]
-    return _cases(subject, sums, months, chance)
+    rows = []
+    for group, slope in zip(subject["groups"], slopes, strict=True):
+        size = chance.uniform(20, 90) * (40 if subject["rows"] == "monthly" else 1)
+        for day in days:
+            level = size * (1 + slope) ** max(0, 5 - (last - day).days / 30)
+            for label in subject["labels"]:
+                amount = level * chance.uniform(0.9, 1.1)
+                value = round(Decimal(amount * 10), 2) if subject.get("cents") else round(amount)
+                rows.append(Row(day, group, label, value, round(amount * chance.uniform(0.05, 0.3))))
+    return Business(subject, sorted(rows), subject["groups"][slopes.index(FALLING)])
 
 
 def _save(path, rows):
@@ -120,34 +94,67 @@ def _save(path, rows):
         return
     book = Workbook()
     for row in rows:
-        book.active.append(row)
+        book.active.append(list(row))
     book.save(path)
 
 
-def _cases(subject, sums, months, chance):
-    def named(month):
-        return f"{month[0]}年{month[1]}月" if subject.chinese else f"{MONTHS[month[1] - 1]} {month[0]}"
+def _case(business, kind, text, chance):
+    chinese, months = language_of(text) == "zh", business.months
 
-    start, end = months[-4 if "four" in subject.trend_question else -3], months[-1]
-    short = [[f"{m[1]}月"] if subject.chinese else [MONTHS[m[1] - 1][:3]] for m in (start, end)]
-    moves = {group: (sums[group, *start], sums[group, *end]) for group in subject.groups}
-    month, group = chance.choice(months), chance.choice(subject.groups)
-    in_month = {each: sums[each, *month] for each in subject.groups}
-    kind, measure = subject.columns[1].lower(), subject.columns[3].split(" (")[0].lower()
-    english = [
-        f"What was the total {measure} for {group} in {named(month)}?",
-        f"Which {kind} had the highest {measure} in {named(month)}?",
-        f"What share of {measure} came from {group} in {named(month)}?",
-    ]
-    chinese = [
-        f"{named(month)}{group}的{measure}是多少？",
-        f"{named(month)}哪个{kind}的{measure}最高？",
-        f"{named(month)}{group}的{measure}占多少比例？",
-    ]
-    total, top, share = chinese if subject.chinese else english
-    return [
-        Case("trend", subject.trend_question, short, moves),
-        Case("total", total, [[str(in_month[group])]]),
-        Case("top", top, [[max(in_month, key=in_month.get)]]),
-        Case("share", share, [[f"{100 * in_month[group] / sum(in_month.values()):.1f}"]]),
-    ]
+    def named(month):
+        return f"{month.year}年{month.month}月" if chinese else f"{MONTHS[month.month - 1]} {month.year}"
+
+    end = chance.randrange(3, len(months))
+    start = end - chance.randint(1, 3)
+    opening = chance.choice([n for n, month in enumerate(months[:-2]) if month.month % 3 == 1])
+    year, quarter = months[opening].year, months[opening].month // 3 + 1
+    values = {key: chance.choice(business.subject[f"{key}s"]) for key in ("group", "label")}
+    question = text.format(
+        month=named(months[end]),
+        earlier=named(months[start]),
+        quarter=f"{year}年第{'一二三四'[quarter - 1]}季度" if chinese else f"Q{quarter} {year}",
+        future=named(months[-1] + timedelta(125)),
+        falling=business.falling,
+        **values,
+    )
+    spans = {
+        "earlier": months[start : end + 1],
+        "month": [months[end]],
+        "quarter": months[opening : opening + 3],
+    }
+    period = next((span for key, span in spans.items() if f"{{{key}}}" in text), months)
+    filters = {key: value for key, value in values.items() if f"{{{key}}}" in text}
+    return {"question": question, "answer_mode": "any", **_expected(business, kind, period, filters, chinese)}
+
+
+def _expected(business, kind, period, filters, chinese):
+    """`rivals` are wrong answers, which a right text does not name before the right one."""
+    by_group = business.sums("group", period, **{k: v for k, v in filters.items() if k != "group"})
+    by_month = business.sums("month", period, "second" if kind == "second" else "measure", **filters)
+    match kind:
+        case "total" | "second":
+            return {"answers": [str(by_month.total())]}
+        case "share":
+            return {"answers": [f"{100 * by_group[filters['group']] / by_group.total():.1f}"]}
+        case "top" | "bottom":
+            order = sorted(by_group, key=by_group.get, reverse=kind == "top")
+            return {"answers": order[:1], "rivals": order[1:]}
+        case "peak":
+            best = max(by_month, key=by_month.get)
+            return {
+                "answers": [
+                    f"{best.year}年{best.month}月" if chinese else f"{MONTHS[best.month - 1]} {best.year}"
+                ]
+            }
+        case "change":
+            before, after = by_month[period[0]], by_month[period[-1]]
+            return {"answers": [str(after - before), f"{100 * (after - before) / before:.1f}"]}
+        case "trend":
+            before, after = (business.sums("group", [period[n]]) for n in (-3, -1))
+            growths = [f"{100 * (after[group] - before[group]) / before[group]:.1f}" for group in before]
+            return {"answers": growths, "answer_mode": "all"}
+        case "why":
+            return {"answers": business.subject["cause"]}
+        case "absent":
+            return {"answers": []}
+    raise ValueError(f"There is no kind {kind!r}.")

@@ -19,7 +19,8 @@ from agent.settings import settings
 CONTEXT = 12288
 
 
-def serve(weights: Path, name: str, port: int, key: str) -> Any:
+def serve(weights: Path, name: str, port: int, key: str, chat_template: str = "") -> Any:
+    """With no `chat_template`, the one in the weights is used."""
     # Spinning threads more than halve the speed as soon as anything else wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     import xllamacpp
@@ -27,6 +28,7 @@ def serve(weights: Path, name: str, port: int, key: str) -> Any:
     params = xllamacpp.CommonParams()
     params.model.path = str(weights)
     params.model_alias = {name}
+    params.chat_template = chat_template
     params.hostnames = ["127.0.0.1"]
     params.port = port
     params.api_keys = [key]

@@ -1,0 +1,118 @@
+"""The baseline: one LangChain `create_agent` with deskmate's tools and catalogue, on the embedded model."""
+
+import re
+import secrets
+import time
+from datetime import datetime
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_model_call
+from langchain_core.tools import StructuredTool
+from langchain_openai import ChatOpenAI
+from openai import APIError
+
+from agent.engine.material import material
+from agent.engine.offers import chosen_call, files_text, offers_of
+from agent.errors import DeskmateError
+from agent.models.runtime import serve
+from agent.models.weights import find_weights
+from agent.settings import settings
+from agent.teams.loader import load_team
+from agent.tools import Desk
+
+MOST_CALLS = 5
+PROMPT = (
+    "You answer questions from the person's files. Always call a tool first. When you have the result, answer "
+    "briefly, in the question's language. If the files lack the answer, say so."
+)
+PAST_CALLS = (
+    "{% for c in message.tool_calls or [] %}<tool_call>{{ '\\n' }}"
+    '{"name": "{{ c.function.name }}", "arguments": {{ c.function.arguments | tojson }}}'
+    "{{ '\\n' }}</tool_call>{% endfor %}{{- '<|im_end|>\\n' -}}"
+)
+
+
+def tool_template(model):
+    """The makers' chat template, which tells of tools as in training but leaves out the calls already made."""
+    stock = Path(hf_hub_download(model, "chat_template.jinja")).read_text(encoding="utf-8")
+    before, after = stock.split('{{- content.lstrip("\\n") + "<|im_end|>\\n" -}}')
+    return re.sub(r"\s*{% (end)?generation %}\s*", "", before + "{{- content -}}" + PAST_CALLS + after)
+
+
+@wrap_model_call
+async def look_first(request, handler):
+    """Left free, a small model answers from memory. The baseline should not lose for that."""
+    if len(request.messages) == 1:
+        nudge = {"parallel_tool_calls": False, "extra_body": {"logit_bias": [["<tool_call>", 8]]}}
+        request = request.override(tool_choice="required", model_settings=nudge)
+    return await handler(request)
+
+
+def as_langchain_tool(offer, desk):
+    async def run(**arguments):
+        tools = {offer.tool.name: offer.tool}
+        call = chosen_call({"tool": offer.tool.name, "args": arguments}, tools, desk)
+        try:
+            found = await offer.tool.run(call["args"], desk)
+        except DeskmateError as error:
+            return f"Error: {error}"
+        return material(found, [], desk.language, cite=False) or "Nothing found."
+
+    # A function's parameters must be one object, so the forms of several tables are merged.
+    forms = offer.arguments.get("anyOf", [offer.arguments])
+    fields = {}
+    for name, field in (item for form in forms for item in form.get("properties", {}).items()):
+        values = [*fields.get(name, {}).get("enum", []), *field.get("enum", []), field.get("const")]
+        values = list(dict.fromkeys(filter(None, values)))
+        fields[name] = {"type": "string", "enum": values} if values else field
+    schema = {"type": "object", "properties": fields, "required": forms[0].get("required", [])}
+    return StructuredTool(
+        name=offer.tool.name, description=offer.tool.description, args_schema=schema, coroutine=run
+    )
+
+
+class SingleAgent:
+    def __init__(self):
+        key = secrets.token_urlsafe()
+        name, weights = find_weights(settings().deskmate_local_model, print)
+        self.server = serve(weights, name, 0, key, tool_template(name))
+        url = f"{self.server.listening_address}/v1"
+        self.model = ChatOpenAI(
+            model=name, base_url=url, api_key=key, temperature=0, max_tokens=400, timeout=3600
+        )
+        self.tools = {name: tool for own in load_team("analyst").tools.values() for name, tool in own.items()}
+
+    async def ask(self, question, paths):
+        """A record in the shape of deskmate's own."""
+        began, home = time.monotonic(), settings().home
+        desk = Desk(paths, home / "cache", home / "outputs", datetime.now().astimezone(), question)
+        agent = create_agent(
+            self.model,
+            [as_langchain_tool(offer, desk) for offer in offers_of(self.tools, desk)],
+            system_prompt=PROMPT,
+            middleware=[look_first, ModelCallLimitMiddleware(run_limit=MOST_CALLS, exit_behavior="end")],
+        )
+        messages = []
+        try:
+            start = {"messages": [("user", f"{files_text(desk.catalogue)}\n\nQuestion: {question}")]}
+            async for state in agent.astream(start, stream_mode="values"):
+                messages = state["messages"]
+        except APIError as error:
+            print(error)
+        usages = [m.usage_metadata for m in messages if getattr(m, "usage_metadata", None)]
+        last = messages[-1]
+        answered = getattr(last, "usage_metadata", None) and last.text.strip() and not last.tool_calls
+        return {
+            "status": "done" if answered else "failed",
+            "body": last.text if answered else "",
+            "figures": [],
+            "plan": [{"call": call} for m in messages for call in getattr(m, "tool_calls", [])],
+            "usage": {
+                "model_calls": len(usages),
+                "prompt_tokens": sum(usage["input_tokens"] for usage in usages),
+                "completion_tokens": sum(usage["output_tokens"] for usage in usages),
+                "seconds": time.monotonic() - began,
+            },
+        }
