@@ -94,7 +94,7 @@ def show_parts(side):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--parts", action="store_true")
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=1)
     parser.add_argument("--installs", type=Path, default=environments.DEFAULT_FOLDER, metavar="DIR")
     options = parser.parse_args()
     with ExitStack() as stack:

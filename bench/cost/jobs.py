@@ -1,6 +1,6 @@
 """The jobs, and every text that the sides have in common. Peers import this, so it needs no package."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 RESULT_CHARACTERS, FINDING_CHARACTERS = 1500, 400
 ROLES = {
@@ -113,14 +113,19 @@ class Job:
     reviewed: bool = False
 
 
+ONE_LOOKUP = Job(
+    "Which discounts does the pricing policy allow us?",
+    (PRICING,),
+    "Customers who sign for a year get a discount of 12% [e1]. Orders above 500 units get a discount of "
+    "5% [e1]. The finance director must approve any other reduction in writing, so a salesperson cannot "
+    "offer more alone [e1]. Reductions cannot be combined with each other, and they never apply to "
+    "delivery charges [e1]. The list of prices that they are taken from is revised every spring [e1].",
+)
 JOBS = {
-    "One lookup": Job(
-        "Which discounts does the pricing policy allow us?",
-        (PRICING,),
-        "Customers who sign for a year get a discount of 12% [e1]. Orders above 500 units get a discount of "
-        "5% [e1]. The finance director must approve any other reduction in writing, so a salesperson cannot "
-        "offer more alone [e1]. Reductions cannot be combined with each other, and they never apply to "
-        "delivery charges [e1]. The list of prices that they are taken from is revised every spring [e1].",
+    "One lookup": ONE_LOOKUP,
+    # Nothing in this wording points at a document, so deskmate must ask its planner.
+    "One lookup, no hint where": replace(
+        ONE_LOOKUP, question="Which discounts can we offer to a large customer?"
     ),
     "Two specialists, merged": Job(
         "Which discounts do we allow, and what revenue did last quarter bring?",

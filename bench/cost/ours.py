@@ -1,6 +1,7 @@
 """deskmate's side: the built-in analyst team as it ships, with its real tools and checkpoints on."""
 
 import asyncio
+from contextlib import AsyncExitStack, contextmanager
 from uuid import uuid4
 
 from agent.graphs import build_graph
@@ -22,11 +23,13 @@ async def final_state(graph, question, thread_id):
     return state
 
 
+@contextmanager
 def deskmate(job):
-    graph, runner = build_graph("analyst"), asyncio.Runner()
-
-    async def ask(question):
-        async with checkpointer() as graph.checkpointer:
-            return (await final_state(graph, question, str(uuid4())))["answer"]
-
-    return lambda question: runner.run(ask(question))
+    """The store stays open from one question to the next, as it does in the server."""
+    with asyncio.Runner() as runner:
+        opened = AsyncExitStack()
+        graph = build_graph("analyst", runner.run(opened.enter_async_context(checkpointer())))
+        try:
+            yield lambda question: runner.run(final_state(graph, question, str(uuid4())))["answer"]
+        finally:
+            runner.run(opened.aclose())
