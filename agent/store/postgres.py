@@ -71,7 +71,7 @@ def alone() -> Iterator[Any]:
 def _connect() -> Any:
     if not find_spec("aegra_api"):
         python = "" if sys.version_info >= (3, 12) else "Python 3.12 or newer, and "
-        raise InputError(f"Postgres needs {python}an extra: pip install 'deskmate[postgres]'")
+        raise InputError(f"Postgres needs {python}Aegra: pip install 'aegra-api>=0.11,<0.12'")
     import psycopg
 
     try:

@@ -93,7 +93,7 @@ def test_tokens_name_their_users(deskmate):
 def test_postgres_names_what_it_needs(deskmate, monkeypatch):
     monkeypatch.setattr("agent.store.postgres.find_spec", lambda name: None)
     ran = deskmate("serve", "--database", "postgresql://localhost/x", "--redis", "redis://localhost")
-    assert (ran.code, "deskmate[postgres]" in ran.err) == (2, True)
+    assert (ran.code, "pip install 'aegra-api" in ran.err) == (2, True)
     assert ("Python 3.12" in ran.err) == (sys.version_info < (3, 12))
 
 
