@@ -277,7 +277,10 @@ def _long_table(folder: Folder, table: Table, ideas: set[str]) -> list[Evidence]
     sums = [*(f"sum({name}) AS {name}" for name in numbers), "count(*) AS rows"]
     means = [f"avg({name}) AS {name}" for name in numbers]
     groups = [[], *([name] for name in named[:4])]
-    evidence = [run([*month, *named[:3], *sums], " GROUP BY ALL")]
+    evidence = [run([*month, *named[:3], *sums], " GROUP BY ALL ORDER BY ALL")]
     return evidence + [
-        run([*keys, *means], " GROUP BY ALL") for group in groups for keys in (group, month + group) if means
+        run([*keys, *means], " GROUP BY ALL ORDER BY ALL")
+        for group in groups
+        for keys in (group, month + group)
+        if means
     ]

@@ -1,5 +1,7 @@
 """The `deskmate` command. Each command imports what it needs when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -44,6 +46,8 @@ app.command("eval")(evaluate.evaluate)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    atexit.register(gc.freeze)  # or leaving would walk them all once more
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from agent.evidence import cues
 from agent.evidence.labels import ASIDE, wording_of
@@ -27,6 +27,12 @@ class Amount:
         return shown(Value(self.number, Unit()))
 
 
+@lru_cache(maxsize=256)
+def _finest(periods: tuple[Period, ...]) -> tuple[Period, ...]:
+    """Every figure asks this of the same few tables, and it compares each pair."""
+    return tuple(p for p in periods if not any(p != other and p.holds(other) for other in periods))
+
+
 class Series:
     def __init__(self, selection: Selection, rows: Iterable[int], columns: list[int]) -> None:
         self.selection, self.table = selection, selection.table
@@ -43,9 +49,7 @@ class Series:
                 if key and any(self.table.value(*at) for at in cells[:FEW])
             }
         )
-        if len(periods) > 50:
-            return periods
-        return [p for p in periods if not any(p != other and p.holds(other) for other in periods)]
+        return periods if len(periods) > 50 else list(_finest(tuple(periods)))
 
     @cached_property
     def steps(self) -> list[Period]:

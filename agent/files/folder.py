@@ -137,7 +137,7 @@ class Folder:
                 sql.pool.warm_up()  # a query is likely to follow the plan
             return Catalogue(
                 _relevant_tables(connection, question, tables),
-                _relevant_documents(connection, question, documents),
+                _relevant_documents(connection, question, documents) if documents else [],
                 connection.execute("SELECT count(*) FROM tables WHERE listed").fetchone()[0],
                 connection.execute("SELECT count(*) FROM files WHERE characters > 0").fetchone()[0],
                 store.fact(connection, "notes"),
