@@ -8,6 +8,7 @@ from agent.evidence.ledger import Evidence
 from agent.language import Language
 from agent.settings import settings
 from agent.teams.prompts import LABELS
+from agent.tools.cues import needs_every_row
 from agent.tools.workings import workings
 
 EXCERPT_BYTES = {"en": 1900, "zh": 1200}  # about 450 tokens
@@ -48,9 +49,11 @@ def focused(
     worked = {item["id"]: lines for item in evidence if (lines := workings(item, question, language))}
     shown = {item["id"]: item.get("digest", item["text"]) for item in evidence}
     if small:
-        prose = [item["id"] for item in evidence if not item.keys() & {"rows", "whole", "formula"}]
+        is_lookup = not worked and not needs_every_row(question)
+        uncut = {"sql", "whole", "formula", "notice"} | (set() if is_lookup else {"rows"})
+        cut = [item["id"] for item in evidence if not item.keys() & uncut]
         size = EXCERPT_BYTES[language] // (4 if worked else 1)
-        shown |= zip(prose, excerpts([shown[name] for name in prose], question, size), strict=True)
+        shown |= zip(cut, excerpts([shown[name] for name in cut], question, size), strict=True)
     heading = LABELS[language]["worked"]
     shown |= {name: "\n".join([shown[name], f"{heading}:", *lines]) for name, lines in worked.items()}
     # The last lines before the question are heeded most.

@@ -2,10 +2,11 @@
 
 import re
 
+from agent.evidence.units import CURRENCIES
 from agent.evidence.words import ideas_of
 from agent.files.shapes import Column, Table
 from agent.language import pattern
-from agent.tools import columns, cues
+from agent.tools import columns, cues, values
 from agent.tools.period_words import without_periods
 
 # Measures that no other amount stands for, each with its spellings.
@@ -27,6 +28,7 @@ _SPECIFIC = [
     )
 ]
 _CAPITALISED = re.compile(r"\b[a-z]+ ([A-Z][a-z]{2,}(?: [A-Z][a-z]+)*)")
+_ADDRESSED = pattern(r"\b(send|e?mail|forward)\b.*\bto \w+|\b(tell|ask|hi|hello|thanks|cc) \w+")
 _EVERYTHING = pattern(
     r"[全总整各每所合]|公司|单位|集团|大家|实际|数据|情况|时间|期间|业务|老板|领导|麻烦|问题"
 )
@@ -37,7 +39,7 @@ def measure(said: str, table: Table) -> str:
     """A measure that it asks for and no column, value or title speaks of."""
     if cues.measures_in(said, table):
         return ""
-    vocabulary, asking = _vocabulary(table), _asking(said)
+    vocabulary, asking = _vocabulary(table), cues.asking(said)
     return next(
         (m[0] for kind in _SPECIFIC if (m := kind.search(asking)) and not kind.search(vocabulary)), ""
     )
@@ -45,29 +47,24 @@ def measure(said: str, table: Table) -> str:
 
 def name(said: str, table: Table) -> str:
     """A name that it limits the figure to and no column holds."""
-    labels = [column for column in table.columns if column.type == "text"]
+    labels = [column for column in table.columns if column.type == "text" and not cues.is_identifier(column)]
     if not labels or any(len(column.values) < column.distinct for column in labels):
         return ""
-    asking, known = _asking(said), ideas_of(_vocabulary(table))
-    rest = columns.without_values(without_periods(asking, "\0"), table, "\1")
-    names = _CAPITALISED.findall(rest)
+    asking, known = cues.asking(said), ideas_of(_vocabulary(table))
+    rest = values.without(without_periods(asking, "\0"), table, "\1")
+    names = [
+        word for word in _CAPITALISED.findall(_ADDRESSED.sub("", rest)) if word.lower() not in CURRENCIES
+    ]
     names += [word for word in _chinese_names(rest, labels) if not cues.RANKS.search(asking)]
     return next(
         (word for word in names if not ideas_of(word) <= known and not _is_a_measure(word, table)), ""
     )
 
 
-def _asking(said: str) -> str:
-    """Without a lead-in such as "The budget meeting is tomorrow"."""
-    parts = [part for part in re.split(r"(?<=[.!])\s|[\n。！]", said) if part.strip()]
-    asking = [part for part in parts if re.search("[?？]", part) or without_periods(part) != part]
-    return "\n".join(asking or parts[-1:])
-
-
 def _vocabulary(table: Table) -> str:
     names = [cues.spaced(column.name) for column in table.columns]
-    values = [value for column in table.columns for value in column.values]
-    return "\n".join([cues.spaced(table.name), table.title, *names, *values])
+    cells = [value for column in table.columns for value in column.values]
+    return "\n".join([cues.spaced(table.name), table.title, *names, *cells])
 
 
 def _is_a_measure(word: str, table: Table) -> bool:
@@ -75,7 +72,7 @@ def _is_a_measure(word: str, table: Table) -> bool:
 
 
 def _chinese_names(rest: str, labels: list[Column]) -> list[str]:
-    """Chinese has no capitals. A name ends as a column's values do, or is the noun beside the period."""
+    """Chinese has no capitals. A name ends as a column's values do, or is the noun that opens or is dated."""
     if rest.isascii():
         return []
     import rjieba
@@ -86,6 +83,8 @@ def _chinese_names(rest: str, labels: list[Column]) -> list[str]:
         if len(endings) == 1 < len(column.values) and not (ending := endings.pop()).isascii():
             names += re.findall(rf"(?:^|(?<=[\0，的在下]))[^\W的在下]{{2,4}}{ending}", rest)
     if "\1" not in rest:
+        owners = re.findall(r"^([一-鿿]{2,4})\0?的", rest)
+        names += [word for word in owners if all(tag in (*_NOUNS, "f") for _, tag in rjieba.tag(word))]
         for before, after in re.findall(r"(?:^|(?<=\W))([一-鿿]*?)在?\0[，的]?([一-鿿]*)", rest):
             words = [*rjieba.tag(after)[:1], *(rjieba.tag(before) if len(before) < 5 else [])]
             names += [word for word, tag in words if tag in _NOUNS and len(word) > 1]

@@ -3,8 +3,9 @@
 import re
 
 from agent.files.shapes import Column, Table
+from agent.files.words import STOP_WORDS
 from agent.language import pattern, questions_in
-from agent.tools.period_words import whole_number
+from agent.tools.period_words import whole_number, without_periods
 from agent.tools.periods import Grain
 
 CHANGE = pattern(
@@ -29,7 +30,8 @@ TOTAL = pattern(r"\b(total|overall|altogether|sum|add up|combined|in all)\b|总|
 STANDING = pattern(f"{TOTAL.pattern}|{RANKS.pattern}|{PART_OF_WHOLE.pattern}|比例")
 THE_REST = pattern(r"\b(others?|the rest|overall|elsewhere)\b|其他|其它|其余|整体")
 EXCLUSION = pattern(
-    r"\b(?:exclud|except|without|not\b|never\b|non\b|other than|apart from|leaves? out|ignor)|除|不含|不包[括含]|不算|不计"
+    r"\b(?:exclud|except|without|not\b|never\b|non\b|other than|apart from|leaves? out|leaving out|ignor|outside\b|besides)"
+    r"|n['’]t\b|除|不含|不包[括含]|不算|不计|不是|[未非]$"
 )
 DISTINCT = pattern(r"\b(distinct|different|unique|how many)\b|不同|多少[个家种位名]")
 _AGGREGATES = {
@@ -44,7 +46,7 @@ _AGGREGATES = {
 _NOT_ADDITIVE = pattern(
     r"\b(rate|ratio|percent|pct|price|score|rating|age|temperature|avg|average|mean)\b|%|率|单价|评分|平均"
 )
-_IDENTIFIER = pattern(r"\b(id|code|zip|year)$|编号|单号|年份")
+_IDENTIFIER = pattern(r"\b(id|code|zip|year|no|ref)\.?$|[编单工序]号|年份")
 _GRAINS: dict[Grain, tuple[str, str]] = {
     "day": ("daily", "[天日]"),
     "week": ("weekly", "周"),
@@ -63,9 +65,13 @@ _RANK = pattern(
     rf"|\bthe ({_FEW}) (?:\w+est|most|least|best|worst)\b(?<!latest)(?! recent)"
     rf"|[前后] ?({_HAN_FEW}) ?[名位]|(?:最.的|哪) ?({_HAN_FEW}) ?[个家种位名](?!月)"
 )
-_LOW_END = pattern(r"\b(bottom|worst|least|lowest|smallest|fewest|weakest)\b|最[低少小差]|后 ?\S ?[名位]")
+LOW_END = pattern(r"\b(bottom|worst|least|lowest|smallest|fewest|weakest)\b|最[低少小差]|后 ?\S ?[名位]")
 GROUPING = pattern(
     r"\b(by(?! (how|what)\b)|per|each|every|which|who|where|across|split|break\w*)\b|[按各每哪谁]|分布|分别"
+)
+BY_POSITION = pattern(
+    r"(?<!came )\b(first|last|next|previous|earliest)\b(?! name)|\b(listed|comes?|came) (right )?(after|before|above|below)\b"
+    r"|第一[个行条项]|最后一[个行条项]|[上下]一[个行条项]"
 )
 WHY = pattern(
     r"\b(why|reasons?|causes?d?|causing|explains?|how come|what (led to|resulted in)|(what|'s|is) (\w+ )?(behind|driving|drove|wrong with))\b"
@@ -76,6 +82,13 @@ WHY = pattern(
 def about(wording: str, name: str) -> str:
     """Of several questions in one message, those that name this measure, if any does."""
     return " ".join(part for part in questions_in(wording) if mentions(part, name)) or wording
+
+
+def asking(said: str) -> str:
+    """Without a lead-in such as "The budget meeting is tomorrow"."""
+    parts = [part for part in re.split(r"(?<=[.!])\s|[\n。！]", said) if part.strip()]
+    asked = [part for part in parts if re.search("[?？]", part) or without_periods(part) != part]
+    return "\n".join(asked or parts[-1:])
 
 
 def sentences(text: str) -> list[str]:
@@ -99,6 +112,20 @@ def compares(said: str) -> bool:
     return bool(CHANGE.search(said) or COMPARISON.search(said))
 
 
+def needs_every_row(said: str) -> bool:
+    """Unlike a lookup, which the rows that have its words can answer."""
+    wide = (
+        STANDING,
+        CHANGE,
+        COMPARISON,
+        DISTINCT,
+        EXCLUSION,
+        BY_POSITION,
+        pattern(r"\b(only|number of|all)\b|多少|几"),
+    )
+    return any(cue.search(said) for cue in wide) or bool(aggregate(said))
+
+
 def averages_periods(said: str) -> bool:
     """ "Average monthly sales" is the mean of the months' totals, not of the rows."""
     return bool(_PERIOD_AVERAGE.search(said))
@@ -108,7 +135,7 @@ def ranking(said: str) -> str | None:
     if not (match := _RANK.search(said)) or not (RANKS.search(said) or match[3]):
         return None
     count = next(filter(None, match.groups()))
-    return f"{'bottom' if _LOW_END.search(said) else 'top'} {whole_number(count)}"
+    return f"{'bottom' if LOW_END.search(said) else 'top'} {whole_number(count)}"
 
 
 def is_number(column: Column) -> bool:
@@ -136,7 +163,7 @@ def measures_in(said: str, table: Table, *, loosely: bool = False) -> list[Colum
         if mentions(said, column.name):
             named.append(column)
             said = said if loosely else re.sub(re.escape(spaced(column.name)), " ", said, flags=re.IGNORECASE)
-        elif loosely and all(mentions(said, word) for word in spaced(column.name).split()):
+        elif loosely and all(mentions(said, word.removesuffix("s")) for word in spaced(column.name).split()):
             named.append(column)
     return named
 
@@ -154,7 +181,7 @@ def mentions(text: str, word: str) -> bool:
     )
     spellings = "|".join(re.escape(spelling) for spelling in (word, spaced(word), bare) if spelling)
     # "IT" and "US" are not "it" and "us".
-    flags = 0 if len(word) <= 3 and word.isupper() else re.IGNORECASE
+    flags = 0 if len(word) <= 3 and word.isupper() and word.lower() in STOP_WORDS else re.IGNORECASE
     # A Chinese name needs no space to end it: "采购部2025年".
     start, end = r"(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))", r"(?:(?![A-Za-z0-9])|(?<![A-Za-z0-9]))"
     return bool(re.search(rf"{start}({spellings})(e?s|ern)?{end}", text, flags))
@@ -163,31 +190,6 @@ def mentions(text: str, word: str) -> bool:
 def share_a_term(one: str, other: str) -> bool:
     terms = re.findall(r"[A-Za-z]{5,}|[一-鿿]{2,}", one)
     return any(mentions(other, term) for term in terms)
-
-
-def values_in(text: str, column: Column, table: Table) -> list[str]:
-    """Named values, but not "East" within "North East", nor a word that names a column or the table."""
-    names = {spaced(name).casefold() for name in (table.name, *(other.name for other in table.columns))}
-    names |= {"yes", "no", "all", "other", "total"}
-    found = []
-    for value in sorted(column.values, key=len, reverse=True):
-        # "A" and "3" are values only beside their column's name: "line A".
-        spelling = value if len(value) > 1 and not value.isdigit() else f"{spaced(column.name)} {value}"
-        if value.casefold() not in names and mentions(text, spelling):
-            found.append(value)
-            text = re.sub(re.escape(spelling), " ", text, flags=re.IGNORECASE)
-    return found
-
-
-def excludes(text: str, value: str) -> bool:
-    before = text[: text.casefold().find(value.casefold())]
-    clause = re.split(r"[.;?。；？]|[,，] ?(?:what|how|which|show)|(?<=外)，", before, flags=re.IGNORECASE)[
-        -1
-    ]
-    # The word governs a list of values, but not what follows "in" or "for".
-    return bool(
-        EXCLUSION.search(re.split(r"\b(?:in|for|at|during)\b(?<!except for)(?<!not in)|的", clause)[-1][-40:])
-    )
 
 
 def spaced(name: str) -> str:

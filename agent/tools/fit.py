@@ -8,7 +8,7 @@ import re
 from agent.files.shapes import Passage, Table
 from agent.files.words import query_terms, terms
 from agent.language import pattern
-from agent.tools import absent, columns, cues
+from agent.tools import absent, columns, cues, values
 from agent.tools.base import Fit
 from agent.tools.desk import Desk
 from agent.tools.period_words import without_periods
@@ -16,38 +16,46 @@ from agent.tools.workings import period_columns
 
 _ABOUT_TEXT = pattern(
     r"\b(polic(y|ies)|says?|said|according to|rules?|documents?|handbook|contract|minutes|mention\w*|defin\w+)\b"
-    r"|政策|规定|手册|文档|合同|提到|怎么说|定义"
+    r"|\b(allowed|entitled|eligible|permitted|how (much|many \w+) (can|may) (i|we))\b"
+    r"|政策|规定|手册|文档|合同|提到|怎么说|定义|允许|上限|能不能报"
 )
 _BEYOND_THE_FORM = pattern(
     r"\b(ratio|median|correlat\w+|deviation|list (all|the|every)|(more|less|fewer|greater) than \d|(over|under|above|below) \d"
     r"|at (least|most) \d)|比值|中位数|相关|列出|(超过|低于|大于|小于) ?\d"
 )
-_BY_POSITION = pattern(
-    r"(?<!came )\b(first|last|next|previous|earliest)\b(?! name)|\b(listed|comes?|came) (right )?(after|before|above|below)\b"
-    r"|第一[个行条项]|最后一[个行条项]|[上下]一[个行条项]"
-)
-_RATE = pattern(r"\b(per|rate|percent(age)?|share|proportion)\b|率|占")
+_RATE = pattern(r"\b(per|rate|percent(age)?|share|proportion|minus)\b|率|占|减去")
 _AMOUNT = pattern(r"\bhow (much|many)\b|多少")
 SMALL_TABLE_ROWS = 30
 
 
 def pivot_fit(desk: Desk) -> Fit:
     said = "\n".join(desk.wordings)
-    if _ABOUT_TEXT.search(said) and desk.catalogue.document_count:
+    if _is_about_text(desk):
         return Fit.NONE
     return max((_table_fit(said, table, desk) for table in desk.catalogue.tables), default=Fit.NONE)
+
+
+def _is_about_text(desk: Desk) -> bool:
+    """ "Minutes" or "contract" may be a column."""
+    headings = " ".join(cues.spaced(each.name) for t in desk.catalogue.tables for each in (t, *t.columns))
+    cued = (cue[0] for cue in _ABOUT_TEXT.finditer("\n".join(desk.wordings)))
+    return bool(desk.catalogue.document_count) and any(not cues.mentions(headings, word) for word in cued)
 
 
 def _table_fit(said: str, table: Table, desk: Desk) -> Fit:
     is_small, measures = table.rows <= SMALL_TABLE_ROWS, columns.measures_meant(said, table)
     is_statement = is_small and period_columns([column.name for column in columns.measures(table)])
     lacking = absent.measure(said, table)
-    if is_statement or _BY_POSITION.search(without_periods(said)) or (lacking and prose_about(lacking, desk)):
+    if (
+        is_statement
+        or cues.BY_POSITION.search(without_periods(said))
+        or (lacking and prose_about(lacking, desk))
+    ):
         return Fit.NONE
     # A small table's rows are searchable, and its figures are often there already.
-    if measures and (not is_small or cues.date_columns(table)):
+    if (measures or columns.counts_rows(said, table)) and (not is_small or cues.date_columns(table)):
         return Fit.CLEAR
-    named = any(cues.values_in(said, column, table) for column in table.columns)
+    named = any(values.named(said, column, table) for column in table.columns)
     by_column = any(cues.grouped_by(said, column.name) for column in table.columns)
     analytic = cues.compares(said) or cues.STANDING.search(said) or cues.aggregate(said) or cues.grain(said)
     counts = columns.asks_for_a_count(said) and named
@@ -70,7 +78,7 @@ def sql_fit(desk: Desk) -> Fit:
 
 
 def search_fit(desk: Desk) -> Fit:
-    if _ABOUT_TEXT.search("\n".join(desk.wordings)) and desk.catalogue.document_count:
+    if _is_about_text(desk):
         return Fit.CLEAR
     return Fit.MAYBE if not pivot_fit(desk) or words_are_in_text(desk) else Fit.NONE
 
@@ -78,7 +86,7 @@ def search_fit(desk: Desk) -> Fit:
 def is_plain_lookup(desk: Desk) -> bool:
     """Whether it asks what a text says, in that text's own words, and points at no table."""
     said = "\n".join(desk.wordings)
-    if not _ABOUT_TEXT.search(said) or any(_table_fit(said, table, desk) for table in desk.catalogue.tables):
+    if not _is_about_text(desk) or any(_table_fit(said, table, desk) for table in desk.catalogue.tables):
         return False
     wanted = set(query_terms(_ABOUT_TEXT.sub(" ", said))[1])
     best = desk.folder.search(said, 1)
@@ -93,7 +101,7 @@ def words_are_in_text(desk: Desk) -> bool:
     # "The South" is in the documents too, but it is no reason to look there.
     for table in desk.catalogue.tables:
         for column in table.columns if table.rows > SMALL_TABLE_ROWS else []:
-            for word in (*cues.spaced(column.name).split(), *cues.values_in(said, column, table)):
+            for word in (*cues.spaced(column.name).split(), *values.named(said, column, table).values()):
                 said = re.sub(re.escape(word), " ", said, flags=re.IGNORECASE)
     return bool(prose_about(said, desk))
 

@@ -34,7 +34,7 @@ _MONTH = (
     r"|(?:(?<=in )|(?<=to )|(?<=of )|(?<=for )|(?<=from )|(?<=and )|(?<=since ))(?:march|may)"
 )
 _OF_YEAR = rf"(?:,? (?:of )?(?P<year>{_YEAR}|(?:last|this) year))?"
-_HAN_YEAR = rf"(?:(?P<year>{_YEAR}|去|今|(?<![目之以提年月])前) ?年的? ?)?"
+_HAN_YEAR = rf"(?:(?P<year>{_YEAR}|(?<!\d)[12]\d|二[〇零][〇零一二三四五六七八九]{{2}}|去|今|(?<![目之以提年月])前) ?年的? ?)?"
 
 
 def whole_number(word: str) -> int:
@@ -52,9 +52,20 @@ def _day(m: re.Match[str]) -> str:
     return f"-{whole_number(m['month']):02}" + (f"-{whole_number(m['day']):02}" if m["day"] else "")
 
 
+def _end_of_year(m: re.Match[str]) -> str:
+    """The first or last few months or quarters of a year."""
+    months = min(12, whole_number(m["count"] or "1") * (1 if m["unit"].lower() in ("month", "月") else 3))
+    return f"-01..-{months:02}" if m["end"].lower() in ("first", "前") else f"-{13 - months:02}..-12"
+
+
 # Earlier wordings win. A name that starts with "-" still needs its year.
 _WORDINGS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (rf"\b(?P<year>{_YEAR})[-/](?P<month>\d\d?)(?:[-/](?P<day>\d\d?))?\b", _day),
+    (rf"\b(?P<end>first(?! quarter)|last|final) (?:(?P<count>{_COUNT}) )?(?P<unit>month|quarter)s? (?:of|in) "
+     rf"(?P<year>{_YEAR}|(?:last|this) year)", _end_of_year),
+    (rf"(?P<year>{_YEAR}|去|今)年的?(?P<end>前|最?后) ?(?P<count>{_HAN}) ?个?(?P<unit>月|季度)", _end_of_year),
+    (r"\b(?P<month>(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(?:-| ?')(?P<year>[12]\d)\b(?P<day>)", _day),
+    (r"\bFY ?'?(?P<year>(?:20)?\d\d)\b", lambda m: ""),
     (rf"\b(?P<year>{_YEAR})[- ]?(?P<part>Q[1-4]|H[12])\b", lambda m: f"-{m['part'].upper()}"),
     (rf"{_HAN_YEAR}\b(?P<part>Q[1-4]|H[12])\b(?! (?:of )?(?:{_YEAR}|last|this))", lambda m: f"-{m['part'].upper()}"),
     (rf"\b(?P<part>Q[1-4]|H[12])\b{_OF_YEAR}", lambda m: f"-{m['part'].upper()}"),
@@ -93,6 +104,9 @@ _RANGE = pattern(
     r"\0[ 年份]*([-–—~～到至]|\.\.|(up |through )?(to|through|thru|till|until)\b)"
     r"|\b(between|from|since)\b[^\0]{0,25}\0.*\b(and|to|through|until)\b[^\0]{0,25}\0|\0.{0,4}(之间|一直|起)"
 )
+_EXCLUDING = pattern(
+    r"\b(excluding|except( for)?|without|apart from|not counting)\b|不含|不包[括含]|不算|除[了去]"
+)
 _ONWARDS = pattern(r"\0 onwards?\b|\0 ?年? ?起")
 
 
@@ -107,6 +121,18 @@ def periods_in(text: str, coverage: Coverage) -> list[str]:
             if unit != "week" and later == around(later.first, unit):
                 return [around(later.first - DAY, unit).name, later.name]
     return _named(text, coverage)
+
+
+def all_but(text: str, coverage: Coverage) -> list[str]:
+    """The months that "2026 excluding December" leaves."""
+    if not (cue := _EXCLUDING.search(text)) or without_periods(text[cue.end() :], "\0").strip()[:1] != "\0":
+        return []
+    before, names = _named(text[: cue.start()], coverage), _named(text, coverage)
+    whole = resolve("..".join(before) or "all", coverage)
+    gone = [resolve(name, coverage) for name in names if name not in before]
+    if any(period.grain in ("day", "week") for period in gone):
+        return []
+    return [month.name for month in whole.split("month") if not any(map(month.overlaps, gone))]
 
 
 def is_range(text: str) -> bool:
@@ -169,6 +195,8 @@ def _mentions(text: str, coverage: Coverage) -> Iterator[tuple[int, str, str]]:
         for match in list(pattern(wording).finditer(text)):
             text = text[: match.start()] + "\0" * len(match[0]) + text[match.end() :]
             year = (match.groupdict().get("year") or "").lower()
+            year = year.translate(str.maketrans("〇零一二三四五六七八九", "00123456789"))
+            year = f"20{year}" if len(year) == 2 else year
             if year and not year.isdigit():
                 relative = {"去": "last year", "前": "last year", "今": "this year"}.get(year, year)
                 year = str(resolve(relative, coverage).first.year - (year == "前"))
@@ -182,8 +210,9 @@ def _with_year(part: str, year: str, coverage: Coverage) -> str:
     latest = coverage.latest.year
     if not year:
         year = str(latest if resolve(f"{latest}{part}", coverage).first <= coverage.latest else latest - 1)
-    resolve(year + part, coverage)
-    return year + part
+    name = year + part.replace("..", f"..{year}")
+    resolve(name, coverage)
+    return name
 
 
 def _before(start: str, end: str, text: str, *, stated: bool) -> str:

@@ -18,7 +18,8 @@ from agent.tools.period_words import ANY_YEAR, is_range, periods_in, without_per
 from agent.tools.periods import Period, resolve
 
 _COMPUTED = pattern(r"change|growth|variance|%|percent|增减|变动|同比|环比|占比|比例")
-_FISCAL = pattern(r"\bFY ?'?(?:20)?(\d\d)\b")
+_MARGIN = pattern(r"\bmargin\b|利率")
+_WHOLE_FIRST = pattern(r"\b(what|which) (share|percent(age)?|proportion|fraction) of\b|中[，,]?.+占")
 _RATIO = pattern(r"\bratio\b|比值|倍")
 _PERCENTAGE = pattern(r"percent|%|百分|幅|率")
 _OF_ANOTHER = pattern(rf"{cues.PART_OF_WHOLE.pattern}|percent|比例")
@@ -45,6 +46,10 @@ def workings(item: Evidence, question: str, language: Language) -> list[str]:
     named = _rows_named(_rows(item, periods), question) if periods else []
     if len(named) not in (1, 2):
         return []
+    if _is_beyond_one_step(question, named):
+        return []
+    if _WHOLE_FIRST.search(question):
+        named.reverse()
     chosen = _columns_named(periods, question)
     if len(named) > 1 and (len(chosen) == 1 or not cues.CHANGE.search(question)):
         lines = [_between_rows(named[0], named[1], column, question, language) for column in chosen]
@@ -53,13 +58,19 @@ def workings(item: Evidence, question: str, language: Language) -> list[str]:
     return list(filter(None, [_across_periods(named[0], chosen, list(periods), question, language)]))
 
 
+def _is_beyond_one_step(question: str, named: list[Row]) -> bool:
+    """Such as an average growth or a change of share, where one step's result would pass for the answer."""
+    of_a_share = len(named) > 1 and cues.PART_OF_WHOLE.search(question)
+    twice = cues.CHANGE.search(question) and (cues.aggregate(question) or of_a_share)
+    return bool(twice or (_MARGIN.search(question) and not _MARGIN.search(named[0].label)))
+
+
 def period_columns(names: Sequence[str]) -> dict[str, Period]:
     """The longest run of columns whose names differ only in their period, earliest first."""
     series: dict[str, dict[str, Period]] = {}
     for name in names:
-        spelt = _FISCAL.sub(r"20\1", name)
-        if len(found := periods_in(spelt, ANY_YEAR)) == 1 and not _COMPUTED.search(name):
-            rest = re.sub(r"[\s\d,_]", "", without_periods(spelt))
+        if len(found := periods_in(name, ANY_YEAR)) == 1 and not _COMPUTED.search(name):
+            rest = re.sub(r"[\s\d,_]", "", without_periods(name))
             series.setdefault(rest, {})[name] = resolve(found[0], ANY_YEAR)
     longest = max(series.values(), key=len, default={})
     # Where two runs are as long, such as plan and actual, code cannot tell which is meant.
@@ -114,7 +125,6 @@ def _rows_named(rows: list[Row], question: str) -> list[Row]:
 
 
 def _columns_named(periods: dict[str, Period], question: str) -> list[str]:
-    question = _FISCAL.sub(r"20\1", question)
     names = periods_in(question, ANY_YEAR)
     asked = [
         resolve(name, ANY_YEAR) for name in (["..".join(names)] if names and is_range(question) else names)

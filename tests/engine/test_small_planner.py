@@ -110,6 +110,15 @@ def test_the_reply_to_that_question_is_obeyed(model, ask):
     assert (call["args"]["filter"], call["args"]["period"]) == (["region = East"], "2026-11")
 
 
+def test_a_lookup_shows_the_writer_the_rows_that_have_its_words(model, ask, tmp_path):
+    rows = [f"Locker {n},Holder{n},Corridor {n % 7} of the north wing" for n in range(60)]
+    (tmp_path / "lockers.csv").write_text("\n".join(["locker,holder,place", *rows]))
+    model.expect("Holder41 has Locker 41.")
+    ask("Where is the locker of Holder41?", "--yes", path=tmp_path / "lockers.csv")
+    prompt = model.requests[-1]["messages"][-1]["content"]
+    assert "locker: Locker 41; holder: Holder41" in prompt and prompt.count("holder: ") < 30
+
+
 def test_the_writer_gets_the_sentences_that_bear_on_the_question(model, ask, tmp_path):
     filler = " ".join(f"Shelf {n} of the depot holds spare parts of no interest." for n in range(25))
     (tmp_path / "files").mkdir()

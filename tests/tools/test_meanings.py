@@ -14,6 +14,10 @@ from agent.tools.workings import workings
 pivot, search = built_in("pivot"), built_in("search")
 SHOP = ["day,stall_name,Pay Type,gross_amt,pkts", ["Fruit", "Cheese", "Flowers"], ["Cash", "Card"]]
 WORKS = ["日期,工段,班次,产值（元）,台数", ["装配组", "喷漆组", "包装组"], ["早班", "晚班"]]
+CLAIMS = "claim_no,day,payee,team,settled,amount\n" + "".join(
+    f"C{n},2026-{n % 9 + 1:02}-15,{['Ada Quill', 'Bo Marsh'][n % 2]},{['HR', 'Legal', 'Sales'][n % 3]},{['Yes', 'No'][n % 4 // 3]},{n}\n"
+    for n in range(1, 251)
+)
 STATEMENT = """\
 ,FY2025,FY2024,FY2023
 Turnover,"1,200","1,000",950
@@ -74,6 +78,21 @@ def settled(desk):
         ("Takings from March to May", SHOP, {"period": "2026-03..2026-05", "every": None}),
         ("Takings in January and June", SHOP, {"period": "2026-01,2026-06", "every": "month"}),
         ("What was the busiest month for packets?", SHOP, {"every": "month", "group": None}),
+        ("Top 2 stalls by gross amt", SHOP, {"measure": "gross_amt", "group": "stall_name", "rank": "top 2"}),
+        ("Takings in the last quarter of 2025", SHOP, {"period": "2025-10..2025-12"}),
+        ("Takings in the first two months of 2026", SHOP, {"period": "2026-01..2026-02"}),
+        ("Takings in Q1 2026 excluding February", SHOP, {"period": "2026-01,2026-03"}),
+        ("Takings in Mar-25", SHOP, {"period": "2025-03"}),
+        ("Takings in FY26", SHOP, {"period": "2026"}),
+        ("amount for ada in hr", CLAIMS, {"filter": ["payee = Ada Quill", "team = HR"]}),
+        ("Total amount outside Legal", CLAIMS, {"filter": ["team != Legal"]}),
+        ("Total unsettled amount", CLAIMS, {"filter": ["settled = No"]}),
+        ("How many claims weren't from Sales?", CLAIMS, {"measure": "(rows)", "filter": ["team != Sales"]}),
+        ("Which payee made the most claims?", CLAIMS, {"measure": "(rows)", "group": "payee"}),
+        ("喷漆以外的产值是多少？", WORKS, {"filter": ["工段 != 喷漆组"]}),
+        ("2026年前两个季度的产值", WORKS, {"period": "2026-01..2026-06"}),
+        ("25年3月的产值", WORKS, {"period": "2025-03"}),
+        ("二〇二五年三月的产值", WORKS, {"period": "2025-03"}),
         ("喷漆组2026年3月的产值是多少？", WORKS, {"filter": ["工段 = 喷漆组"], "period": "2026-03"}),
         ("2026年5月晚班做了多少钱？", WORKS, {"measure": "产值（元）", "filter": ["班次 = 晚班"]}),
         ("产值最低的两个工段是哪些？", WORKS, {"group": "工段", "rank": "bottom 2"}),
@@ -88,6 +107,7 @@ def test_everyday_words_settle_the_form(desk, question, table, expected):
     ("question", "table", "named"),
     [
         ("Takings for Honey in March?", SHOP, "Honey"),
+        ("Total amount for Finance", CLAIMS, "Finance"),
         ("What was the budget for Fruit, in money?", SHOP, "budget"),
         ("2026年3月焊接组的产值是多少？", WORKS, "焊接组"),
         ("2026年3月喷漆组赚的利润有多少钱？", WORKS, "利润"),
@@ -103,6 +123,8 @@ def test_what_is_absent_is_named(desk, question, table, named):
     [
         ("I am seeing Morgan about the budget. What were the takings in March?", SHOP),
         ("Total Takings For March", SHOP),
+        ("Please send the takings in Euros to Morgan", SHOP),
+        ("2026年3月以来的产值", WORKS),
         ("2026年3月公司的产值是多少？", WORKS),
         ("2026年3月各组的产值是多少？", WORKS),
     ],
@@ -147,6 +169,9 @@ def test_a_count_of_periods_is_no_ranking(question):
         ("Total marketing for 2024 and 2025", "is 210"),
         ("Marketing as a percentage of turnover in 2024?", "is 12%"),
         ("The ratio of marketing to research in 2025", "is 3"),
+        ("What share of turnover was marketing in 2024?", "is 12%"),
+        ("Average growth in turnover from 2023 to 2025", None),
+        ("The change in gross margin in 2025", None),
         ("What was turnover in 2025?", None),
         ("Why did turnover increase?", None),
         ("How did rent change?", None),

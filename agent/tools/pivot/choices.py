@@ -12,13 +12,14 @@ from sqlglot import exp
 from agent.files.shapes import Column, Table
 from agent.files.sql import quoted
 from agent.language import language_of, pick
-from agent.tools import absent, columns, cues
+from agent.tools import absent, columns, cues, values
 from agent.tools.base import OTHER, Arguments, NeedsInput, Schema, ToolError
 from agent.tools.desk import Desk
 from agent.tools.fit import prose_about
-from agent.tools.period_words import ANY_YEAR, is_range, periods_in, steps_back
+from agent.tools.period_words import ANY_YEAR, all_but, is_range, periods_in, steps_back
 from agent.tools.periods import Coverage, Grain, resolve
 from agent.tools.pivot.form import MAX_COLUMNS, NONE, ROWS, named
+from agent.tools.pivot.query import MAX_GROUPS
 from agent.tools.pivot.timeline import Timeline, period_of, timeline_of
 
 MAX_VALUES_OFFERED = 40
@@ -28,6 +29,7 @@ def offer(desk: Desk) -> Schema | None:
     tables = desk.catalogue.tables
     if desk.small_model:
         said = "\n".join(desk.wordings)
+        tables = [table for table in tables if cues.mentions(said, table.name)] or tables
         tables = [table for table in tables if columns.measures_meant(said, table)] or tables
     forms = [_form(table, desk) for table in tables]
     return {"anyOf": forms} if len(forms) > 1 else forms[0] if forms else None
@@ -59,7 +61,9 @@ def complete(arguments: Arguments, desk: Desk) -> Arguments:
     undated = [column for column in table.columns if not timeline or column not in timeline.columns]
     _filter_by_named_values(form, table, wordings, [_with_rare_values(c, table, said, desk) for c in undated])
     _follow_house_rules(form, table, said, desk.catalogue.notes)
-    if "group" in form and (rank := cues.ranking(said)):
+    is_long = any(c.name == form.get("group") and c.distinct > MAX_GROUPS for c in table.columns)
+    lowest = "bottom 5" if is_long and cues.LOW_END.search(said) else None
+    if "group" in form and (rank := cues.ranking(said) or lowest):
         form.setdefault("rank", rank)
     return form
 
@@ -91,7 +95,9 @@ def _ask_about_what_is_absent(said: str, form: Arguments, table: Table, desk: De
 def _few_measures(table: Table, counted: list[Column], desk: Desk) -> list[str]:
     said = "\n".join(desk.wordings)
     meant = next(filter(None, (columns.measures_meant(wording, table) for wording in desk.wordings)), [])
-    if names := [column.name for column in meant if not cues.grouped_by(said, column.name)]:
+    if columns.counts_rows(said, table) and not cues.aggregate(said):
+        return [ROWS]
+    if names := [column.name for column in meant if column not in columns.numbers_grouped(said, table)]:
         return names
     names = [column.name for column in columns.measures_of_its_kind(said, table) + counted]
     return (
@@ -105,11 +111,11 @@ def _few_groups(table: Table, groups: list[Column], desk: Desk) -> list[str]:
     said = "\n".join(desk.wordings)
     if meant := columns.groups_meant(said, groups, table):
         return [column.name for column in meant]
-    with_values = [column.name for column in groups if cues.values_in(said, column, table)]
+    with_values = [column.name for column in groups if values.named(said, column, table)]
     if with_values and cues.PART_OF_WHOLE.search(said):
         return with_values
     others = [column.name for column in groups if column.name not in with_values]
-    said = columns.without_values(said, table)
+    said = values.without(said, table)
     if cues.grain(said):
         return [*others, NONE] if len(cues.GROUPING.findall(said)) > 1 else [NONE]
     if cues.RANKS.search(said) and cues.GROUPING.search(said):
@@ -122,7 +128,7 @@ def _form(table: Table, desk: Desk) -> Schema:
     said, numbers = "\n".join(desk.wordings), columns.measures(table)
     labels = [c for c in table.columns if c not in numbers and c not in cues.date_columns(table)]
     counted = [c for c in labels if cues.DISTINCT.search(said) and cues.mentions(said, c.name)]
-    groups = labels + [c for c in numbers if cues.grouped_by(said, c.name)]
+    groups = labels + columns.numbers_grouped(said, table)
     timeline = timeline_of(table, desk)
     if timeline and not (cues.grain(said) or cues.STANDING.search(said)):
         groups = [c for c in groups if c not in timeline.columns or cues.grouped_by(said, c.name)]
@@ -161,6 +167,8 @@ def _periods(wordings: list[str], coverage: Coverage) -> list[str]:
     for wording in reversed(wordings):
         if name := steps_back(wording, periods[0], coverage):
             periods = [name]
+        elif rest := all_but(wording, coverage):
+            periods = [",".join(rest)]
         elif names := periods_in(wording, coverage):
             joint = ".." if is_range(wording) else ","
             periods = [joint.join(names), *names] if len(names) > 1 else names
@@ -199,7 +207,7 @@ def _filter_by_months(form: Arguments, table: Table, wordings: list[str]) -> Non
             for v, p in parts.items()
             if asked.first.month <= p.first.month <= p.last.month <= asked.last.month
         ]
-        if len(parts) == column.distinct and len(inside) > len(cues.values_in(wordings[0], column, table)):
+        if len(parts) == column.distinct and len(inside) > len(values.in_full(wordings[0], column, table)):
             _add_filters(form, column, dict.fromkeys(inside, "="))
 
 
@@ -260,21 +268,28 @@ def _filter_by_named_values(
     # The grouping column has first claim on a value that two columns hold.
     for column in sorted(candidates, key=lambda column: column.name != form.get("group")):
         for wording in wordings:
-            values = [v for v in cues.values_in(wording, column, table) if v.casefold() not in taken]
-            if not values:
-                continue
-            taken.update(value.casefold() for value in values)
-            signs = {value: "!=" if cues.excludes(wording, value) else "=" for value in values}
-            against_rest = cues.PART_OF_WHOLE.search(wording) or (
-                len(values) == 1 and cues.THE_REST.search(wording)
-            )
-            if against_rest and "!=" not in signs.values() and form.get("group", column.name) == column.name:
-                form["group"] = column.name
-            else:
-                _add_filters(form, column, signs)
-                if len(values) > 1 and "!=" not in signs.values():
-                    form.setdefault("group", column.name)
-            break
+            found = {
+                v: s for v, s in values.named(wording, column, table).items() if s.casefold() not in taken
+            }
+            taken.update(spelling.casefold() for spelling in found.values())
+            signs = {value: "!=" if values.is_excluded(wording, s) else "=" for value, s in found.items()}
+            if answer := values.answer_meant(wording, column):
+                signs = {answer: "="}
+            if signs:
+                _filter_or_group(form, column, signs, wording)
+                break
+
+
+def _filter_or_group(form: Arguments, column: Column, signs: dict[str, str], wording: str) -> None:
+    """A share needs the other groups too, and several values are shown apart."""
+    chosen = "!=" not in signs.values()
+    against_rest = cues.PART_OF_WHOLE.search(wording) or (len(signs) == 1 and cues.THE_REST.search(wording))
+    if chosen and against_rest and form.get("group", column.name) == column.name:
+        form["group"] = column.name
+        return
+    _add_filters(form, column, signs)
+    if chosen and len(signs) > 1:
+        form.setdefault("group", column.name)
 
 
 def _follow_house_rules(form: Arguments, table: Table, said: str, notes: str) -> None:
@@ -284,5 +299,5 @@ def _follow_house_rules(form: Arguments, table: Table, said: str, notes: str) ->
         names = (table.name, str(form.get("measure", table.name)))
         if any(cues.mentions(subject, name) for name in names) or cues.share_a_term(subject, said):
             for column in table.columns:
-                values = [v for v in cues.values_in(rule, column, table) if cues.excludes(rule, v)]
-                _add_filters(form, column, {v: "!=" for v in values if not cues.mentions(said, v)})
+                barred = [v for v in values.in_full(rule, column, table) if values.is_excluded(rule, v)]
+                _add_filters(form, column, {v: "!=" for v in barred if not cues.mentions(said, v)})
