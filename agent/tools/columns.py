@@ -57,7 +57,8 @@ def measures_of_its_kind(said: str, table: Table) -> list[Column]:
     if asks_money == asks_count:
         return numbers
     alike = [column for column in numbers if _is_money(column) == asks_money] or numbers
-    return [column for column in alike if cues.adds_up(column) or cues.aggregate(said)] or alike
+    summable = [column for column in alike if cues.adds_up(column) or cues.aggregate(said)]
+    return summable if asks_count else summable or alike
 
 
 def counts_rows(said: str, table: Table) -> bool:
@@ -88,7 +89,7 @@ def may_count_rows(said: str, table: Table) -> bool:
 def may_ask_for_another(said: str, table: Table) -> bool:
     """A vague question, such as "how did we do", takes whatever there is. A count or a sum of money does not."""
     lacks_money = _ASKS_MONEY.search(said) and not any(map(_is_money, measures(table)))
-    return bool(measures(table) and (lacks_money or _ASKS_COUNT.search(said)))
+    return bool(measures_of_its_kind(said, table) and (lacks_money or _ASKS_COUNT.search(said)))
 
 
 def asks_for_a_count(said: str) -> bool:

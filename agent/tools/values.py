@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from agent.evidence.words import MEASURES, ideas_of, words_of
 from agent.files.shapes import Column, Table
@@ -16,8 +17,12 @@ _EXCLUDED_AFTER = pattern(r"[^，。的]{0,12}?([以之]外|除外)")
 
 def named(text: str, column: Column, table: Table) -> dict[str, str]:
     """Each with the words that name it."""
+    if not _candidates(text, column):
+        return {}
     found = in_full(text, column, table)
     rest = without_periods(cues.asking(text))
+    if not _for_short(rest, column, table):
+        return found
     for other in table.columns:
         for spelling in in_full(rest, other, table).values():
             rest = re.sub(re.escape(spelling), " ", rest, flags=re.IGNORECASE)
@@ -29,7 +34,7 @@ def in_full(text: str, column: Column, table: Table) -> dict[str, str]:
     names = {cues.spaced(name).casefold() for name in (table.name, *(other.name for other in table.columns))}
     names |= {"all", "other", "total", *_YES, *_NO}
     found = {}
-    for value in sorted(column.values, key=len, reverse=True):
+    for value in sorted(_candidates(text, column), key=len, reverse=True):
         # "A" and "3" are values only beside their column's name: "line A".
         spelling = value if len(value) > 1 and not value.isdigit() else f"{cues.spaced(column.name)} {value}"
         if spelling.casefold() not in names and cues.mentions(text, spelling):
@@ -67,7 +72,11 @@ def _for_short(text: str, column: Column, table: Table) -> dict[str, str]:
     """ "Acme" for Acme Corp: a word that one value alone has, and that has no other work in the question."""
     if len(column.values) < column.distinct or cues.is_identifier(column):
         return {}
-    parts = {value: _parts(value) for value in column.values if len(value.split()) <= LONGEST_NAME_WORDS}
+    parts = {
+        value: _parts(value)
+        for value in _candidates(text, column)
+        if len(value.split()) <= LONGEST_NAME_WORDS
+    }
     counts = Counter(key for own in parts.values() for key in own)
     headings = " ".join(cues.spaced(each.name) for each in (table, *table.columns))
     said = {key: spelling for key, spelling in _parts(text).items() if counts[key] == 1}
@@ -75,11 +84,23 @@ def _for_short(text: str, column: Column, table: Table) -> dict[str, str]:
     return {value: free[key] for value, own in parts.items() for key in own if key in free}
 
 
+def _candidates(text: str, column: Column) -> list[str]:
+    """The values that share the start of a word with the text. Others need no closer look."""
+    said = _starts(text)
+    return [value for value in column.values if len(value) < 3 or not said.isdisjoint(_starts(value))]
+
+
+@lru_cache(maxsize=65536)
+def _starts(text: str) -> frozenset[str]:
+    return frozenset(word[:3] for word in re.findall(r"[a-z]+|\w", text.casefold()))
+
+
 def _is_taken(word: str) -> bool:
     cued = (cues.STANDING, cues.CHANGE, cues.COMPARISON, cues.GROUPING, cues.THE_REST)
     return any(cue.search(word) for cue in cued) or bool(ideas_of(word) & MEASURES)
 
 
+@lru_cache(maxsize=16384)
 def _parts(text: str) -> dict[str, str]:
     """Words by their stems."""
     latin = {w.key: text[w.start : w.end] for w in words_of(text) if re.fullmatch("[a-z]{3,}", w.key)}

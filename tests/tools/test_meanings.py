@@ -89,6 +89,11 @@ def settled(desk):
         ("Total unsettled amount", CLAIMS, {"filter": ["settled = No"]}),
         ("How many claims weren't from Sales?", CLAIMS, {"measure": "(rows)", "filter": ["team != Sales"]}),
         ("Which payee made the most claims?", CLAIMS, {"measure": "(rows)", "group": "payee"}),
+        (
+            "How many guests are from Leeds?",
+            "guest,town,age\n" + "Ann,Leeds,30\nBo,York,40\n" * 20,
+            {"measure": "(rows)"},
+        ),
         ("喷漆以外的产值是多少？", WORKS, {"filter": ["工段 != 喷漆组"]}),
         ("2026年前两个季度的产值", WORKS, {"period": "2026-01..2026-06"}),
         ("25年3月的产值", WORKS, {"period": "2025-03"}),
