@@ -184,7 +184,7 @@ RIVAL_END = _pattern(
     rf"|{_UP_ZH}|{_DOWN_ZH}"
 )
 OWNS = _pattern(r"\s*(?:[(（:：]|at|,? (?:which|who|whose|where)\b[^,]*|, (?:at|with))?\s*")
-THROUGH = _pattern(r"\s*(?:[-–—~～→至到]|to|through|thru|until)\s*(?:the\s|fiscal\s)*")
+THROUGH = _pattern(r"\s*(?:[-–—~～→至到]|to|through|thru|until)\s*(?:the\s|fiscal\s|end of\s)*")
 
 ADVICE = _pattern(
     r"\b(?:recommend\w*|suggest(?:ion)?s?(?! that)|propos(?:e|al)|advise|aim(?:ing)?|(?:set"

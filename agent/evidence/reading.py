@@ -15,9 +15,9 @@ from agent.evidence.words import Word, is_chinese, words_of
 SINCE = re.compile(
     r"(?:\b(?:from|since)|(?:%|percent|\d|up|down) (?:over|on))(?: the| fiscal)*\s*$|[自从]\s*$", re.I
 )
-BETWEEN = re.compile(r"\bbetween(?: the| fiscal| years?)*\s*$", re.I)
+BETWEEN = re.compile(r"\bbetween(?: the| fiscal| years?| (?:start|beginning) of)*\s*$", re.I)
 PAIRED = re.compile(r"\bbetween [^,;0]{1,60}? (and) (?!0)", re.I)
-SPACER = re.compile(r"(?:\s|fiscal|year|FY)*", re.I)
+SPACER = re.compile(r"(?:\s|fiscal|year|FY|end of)*", re.I)
 
 
 @dataclass(slots=True, eq=False)

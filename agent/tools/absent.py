@@ -47,7 +47,7 @@ def measure(said: str, table: Table) -> str:
 
 def name(said: str, table: Table) -> str:
     """A name that it limits the figure to and no column holds."""
-    labels = [column for column in table.columns if column.type == "text" and not cues.is_identifier(column)]
+    labels = labels_of(table)
     if not labels or any(len(column.values) < column.distinct for column in labels):
         return ""
     asking, known = cues.asking(said), ideas_of(_vocabulary(table))
@@ -59,6 +59,10 @@ def name(said: str, table: Table) -> str:
     return next(
         (word for word in names if not ideas_of(word) <= known and not _is_a_measure(word, table)), ""
     )
+
+
+def labels_of(table: Table) -> list[Column]:
+    return [column for column in table.columns if column.type == "text" and not cues.is_identifier(column)]
 
 
 def _vocabulary(table: Table) -> str:

@@ -31,7 +31,7 @@ STANDING = pattern(f"{TOTAL.pattern}|{RANKS.pattern}|{PART_OF_WHOLE.pattern}|比
 THE_REST = pattern(r"\b(others?|the rest|overall|elsewhere)\b|其他|其它|其余|整体")
 EXCLUSION = pattern(
     r"\b(?:exclud|except|without|not\b|never\b|non\b|other than|apart from|leaves? out|leaving out|ignor|outside\b|besides)"
-    r"|n['’]t\b|除|不含|不包[括含]|不算|不计|不是|[未非]$"
+    r"|n['’]t (?:been |be |from |an? )?(?:the )?$|除|不含|不包[括含]|不算|不计|(?<!是)不是|[未非]$"
 )
 DISTINCT = pattern(r"\b(distinct|different|unique|how many)\b|不同|多少[个家种位名]")
 _AGGREGATES = {

@@ -83,6 +83,9 @@ def settled(desk):
         ("Takings in the first two months of 2026", SHOP, {"period": "2026-01..2026-02"}),
         ("Takings in Q1 2026 excluding February", SHOP, {"period": "2026-01,2026-03"}),
         ("Takings in Mar-25", SHOP, {"period": "2025-03"}),
+        ("Takings for Q1 in FY26", SHOP, {"period": "2026-Q1"}),
+        ("I can't find Fruit takings", SHOP, {"filter": ["stall_name = Fruit"]}),
+        ("是不是喷漆组的产值有问题", WORKS, {"filter": ["工段 = 喷漆组"]}),
         ("Takings in FY26", SHOP, {"period": "2026"}),
         ("amount for ada in hr", CLAIMS, {"filter": ["payee = Ada Quill", "team = HR"]}),
         ("Total amount outside Legal", CLAIMS, {"filter": ["team != Legal"]}),
@@ -91,7 +94,7 @@ def settled(desk):
         ("Which payee made the most claims?", CLAIMS, {"measure": "(rows)", "group": "payee"}),
         (
             "How many guests are from Leeds?",
-            "guest,town,age\n" + "Ann,Leeds,30\nBo,York,40\n" * 20,
+            "name,town,age\n" + "Ann,Leeds,30\nBo,York,40\n" * 20,
             {"measure": "(rows)"},
         ),
         ("喷漆以外的产值是多少？", WORKS, {"filter": ["工段 != 喷漆组"]}),
@@ -147,6 +150,15 @@ def test_two_months_leave_out_those_between(desk):
     asked = desk("Takings in January 2026 and December 2026", SHOP)
     with pytest.raises(NeedsInput, match="not December 2026"):
         asyncio.run(pivot.run(settled(asked), asked))
+
+
+@pytest.mark.parametrize(
+    "span", ["between the start of March and the end of May", "from the start of March to the end of May"]
+)
+def test_a_range_may_run_from_a_start_to_an_end(desk, span):
+    asked = desk(f"Takings {span}", SHOP)
+    [found] = asyncio.run(pivot.run(settled(asked), asked))
+    assert not check(f"The total {span} was 7,218 [e1].", [{**found, "id": "e1"}]).failures
 
 
 def test_a_ranking_has_its_subtotal(desk):

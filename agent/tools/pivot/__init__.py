@@ -10,7 +10,7 @@ from agent.language import pick
 from agent.tools import cues, fit
 from agent.tools.base import Arguments, NeedsInput, Tool, ToolError, Unavailable
 from agent.tools.desk import Desk
-from agent.tools.pivot import choices, wording
+from agent.tools.pivot import choices, dates, filling, wording
 from agent.tools.pivot.form import Pivot, read_form
 from agent.tools.pivot.query import FUNCTIONS, Line, lines_of, mean_of, sql_for, value_name
 
@@ -70,7 +70,7 @@ def _refuse_dates_outside(form: Pivot, period: str, desk: Desk) -> None:
     message = pick(
         language, f"{source} covers {has}, not {asked}.", f"{source} 只有{has}的数据，没有{asked}的。"
     )
-    if desk.question and not choices.is_asked_for(period, form.coverage, desk):
+    if desk.question and not dates.is_asked_for(period, form.coverage, desk):
         raise Unavailable(message)  # another try would swap the plan's own period for the question's
     if desk.small_model and desk.catalogue.table_count == 1:
         raise NeedsInput(message + pick(language, " Which period should I use?", "要用哪个期间？"))
@@ -114,6 +114,6 @@ pivot = Tool(
     run=lambda arguments, desk: asyncio.to_thread(_measure, arguments, desk),
     schema=choices.offer,
     describe=lambda arguments, desk: wording.description(read_form(arguments, desk), desk.language),
-    complete=choices.complete,
+    complete=filling.complete,
     fit=fit.pivot_fit,
 )
