@@ -20,6 +20,7 @@ from agent.models.runtime import serve
 from agent.models.weights import find_weights
 from agent.settings import settings
 from agent.teams.loader import load_team
+from agent.teams.prompts import CLOSING
 from agent.tools import Desk
 
 MOST_CALLS = 5
@@ -94,9 +95,15 @@ class SingleAgent:
             system_prompt=PROMPT,
             middleware=[look_first, ModelCallLimitMiddleware(run_limit=MOST_CALLS, exit_behavior="end")],
         )
+        # Without deskmate's closing line, it answers Chinese questions in English.
+        asked = (
+            f"Question: {question}"
+            if desk.language == "en"
+            else f"问题：{question}\n\n{CLOSING['zh']['short']}"
+        )
         messages = []
         try:
-            start = {"messages": [("user", f"{files_text(desk.catalogue)}\n\nQuestion: {question}")]}
+            start = {"messages": [("user", f"{files_text(desk.catalogue)}\n\n{asked}")]}
             async for state in agent.astream(start, stream_mode="values"):
                 messages = state["messages"]
         except APIError as error:
@@ -104,6 +111,9 @@ class SingleAgent:
         usages = [m.usage_metadata for m in messages if getattr(m, "usage_metadata", None)]
         last = messages[-1]
         answered = getattr(last, "usage_metadata", None) and last.text.strip() and not last.tool_calls
+        answered = (
+            answered and '{"name":' not in last.text
+        )  # a garbled call, which nobody would take for an answer
         return {
             "status": "done" if answered else "failed",
             "body": last.text if answered else "",

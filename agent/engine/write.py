@@ -22,6 +22,9 @@ MAX_TOKENS = 8000
 _OWN_SOURCES = pattern(
     r"\n[\s#*]*(sources?|references|资料来源|来源|参考资料)[:：*\s]+([-*\d. ]*\[e\d+\][^\n]*(\n+|\Z)){1,30}\Z"
 )
+_SOURCE_AGAIN = pattern(
+    r"(?:source:|来源[:：]|this is stated in(?: the evidence as)?) ?(\[e\d+\])[.。]?\s*\Z"
+)
 _ECHO = pattern(r"(?m)\A(evidence|answer|资料|回答)[:：]\s*(\[e\d+\] )?|^\[e\d+\] \([^()\n]{1,200}\) ")
 _ASIDE = pattern(r" ?[(（](corrected|correction|revised as|已?更正|已?修正)[^()（）]{0,80}[)）]")
 Messages = list[tuple[str, str]]
@@ -146,7 +149,12 @@ async def _ask(job: Job, more: Messages, *, stream: bool) -> str:
 
 def tidied(reply: str) -> str:
     """Without a list of sources, which is code's to build, echoed labels or remarks on its corrections."""
-    return _ASIDE.sub("", _OWN_SOURCES.sub("", _ECHO.sub("", reply))).strip() or reply
+    text = _ASIDE.sub("", _OWN_SOURCES.sub("", _ECHO.sub("", reply)))
+    if (again := _SOURCE_AGAIN.search(text)) and re.search(
+        rf"{re.escape(again[1])}[.。]?\s*$", text[: again.start()]
+    ):
+        text = text[: again.start()]
+    return text.strip() or reply
 
 
 def _streamer(job: Job) -> Callable[[str], None]:

@@ -26,6 +26,7 @@ from agent.models.weights import find_weights
 from agent.settings import settings
 from agent.store.threads import Thread, delete_thread, save_thread, title_from
 from agent.teams.team import Team
+from agent.tools.period_words import without_periods
 
 Record = dict[str, Any]  # what an answer keeps: at least its status, body, figures and usage
 OUTCOMES: tuple[Outcome, ...] = ("right", "wrong with no flag", "wrong, flagged", "abstained", "no answer")
@@ -80,7 +81,7 @@ def judge(case: Case, record: Record) -> Result:
 
 def _abstains(record: Record) -> bool:
     declined = abstains(record["body"]) or record["status"] == "needs_input"
-    given = [figure for figure in record["figures"] if figure["text"] not in record.get("question", "")]
+    given = [figure for figure in record["figures"] if without_periods(figure["text"]).strip()]
     return declined and not any(figure["verdict"] in ("found", "derived") for figure in given)
 
 

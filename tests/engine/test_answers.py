@@ -83,6 +83,12 @@ def test_a_reason_is_cited_to_the_passage_that_gives_it(model, ask):
     assert "[e1] [e2]" in ask("What would help?")["answer"]
 
 
+def test_a_source_is_not_named_twice(model, ask):
+    plans(model, search("discount"))
+    model.expect(f"{DISCOUNT} Source: [e1]")
+    assert ask("What is the discount?")["answer"].startswith(f"{DISCOUNT}\n\n")
+
+
 def test_a_removed_sentence_is_noted(model, ask):
     plans(model, search("discount"))
     model.expect(f"{DISCOUNT} Students get 77% off [e1].").expect("1. DELETE")

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from agent.evals.matching import holds, names_first
+from agent.evals.questions import judge
 from tests.driver import EXAMPLES, plans, search
 
 
@@ -40,6 +41,13 @@ def test_an_answer_is_found_in_any_spelling(text, answer, held):
 def test_a_rival_named_first_makes_the_answer_wrong():
     assert names_first("North led, ahead of East.", ["North"], ["East"])
     assert not names_first("East led, ahead of North.", ["North"], ["East"])
+
+
+def test_an_abstention_may_name_a_date():
+    record = {"status": "done", "body": "There is no data on fuel in May 2023.", "usage": {}}
+    for text, outcome in [("May 2023", "right"), ("4,200", "wrong with no flag")]:
+        figures = [{"text": text, "verdict": "found"}]
+        assert judge({"id": 1, "answers": []}, {**record, "figures": figures}).outcome == outcome
 
 
 def test_right_wrong_and_unanswerable_cases(model, deskmate, tmp_path):
