@@ -3,12 +3,14 @@
 import re
 import secrets
 import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from langchain.agents import create_agent
 from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_model_call
+from langchain_core.messages import AIMessage
 from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
 from openai import APIError
@@ -16,6 +18,7 @@ from openai import APIError
 from agent.engine.material import material
 from agent.engine.offers import chosen_call, files_text, offers_of
 from agent.errors import DeskmateError
+from agent.models.replies import json_object
 from agent.models.runtime import serve
 from agent.models.weights import find_weights
 from agent.settings import settings
@@ -46,9 +49,22 @@ def tool_template(model):
 async def look_first(request, handler):
     """Left free, a small model answers from memory. The baseline should not lose for that."""
     if len(request.messages) == 1:
-        nudge = {"parallel_tool_calls": False, "extra_body": {"logit_bias": [["<tool_call>", 8]]}}
-        request = request.override(tool_choice="required", model_settings=nudge)
+        one_call = {"extra_body": {"logit_bias": [["<tool_call>", 8], ["<|im_end|>", 16]]}}
+        request = request.override(tool_choice="required", model_settings=one_call)
     return await handler(request)
+
+
+@wrap_model_call
+async def mend_calls(request, handler):
+    """Nor for leaving out the tags around a new call."""
+    reply = (await handler(request)).result[0]
+    made = [(call["name"], call["args"]) for m in request.messages for call in getattr(m, "tool_calls", [])]
+    with suppress(ValueError):
+        call = json_object(reply.text, ["name", "arguments"])
+        if not reply.tool_calls and (call["name"], call["arguments"]) not in made:
+            calls = [{"name": call["name"], "args": call["arguments"], "id": secrets.token_hex()}]
+            return AIMessage("", tool_calls=calls, usage_metadata=reply.usage_metadata)
+    return reply
 
 
 def as_langchain_tool(offer, desk):
@@ -93,7 +109,11 @@ class SingleAgent:
             self.model,
             [as_langchain_tool(offer, desk) for offer in offers_of(self.tools, desk)],
             system_prompt=PROMPT,
-            middleware=[look_first, ModelCallLimitMiddleware(run_limit=MOST_CALLS, exit_behavior="end")],
+            middleware=[
+                look_first,
+                mend_calls,
+                ModelCallLimitMiddleware(run_limit=MOST_CALLS, exit_behavior="end"),
+            ],
         )
         # Without deskmate's closing line, it answers Chinese questions in English.
         asked = (
@@ -111,11 +131,10 @@ class SingleAgent:
         usages = [m.usage_metadata for m in messages if getattr(m, "usage_metadata", None)]
         last = messages[-1]
         answered = getattr(last, "usage_metadata", None) and last.text.strip() and not last.tool_calls
-        answered = (
-            answered and '{"name":' not in last.text
-        )  # a garbled call, which nobody would take for an answer
+        # Nobody would trust an answer with a call's JSON in it, so that counts as a flag.
+        status = "needs_review" if '{"name":' in last.text else "done"
         return {
-            "status": "done" if answered else "failed",
+            "status": status if answered else "failed",
             "body": last.text if answered else "",
             "figures": [],
             "plan": [{"call": call} for m in messages for call in getattr(m, "tool_calls", [])],
