@@ -49,15 +49,17 @@ def tool_template(model):
 async def look_first(request, handler):
     """Left free, a small model answers from memory. The baseline should not lose for that."""
     if len(request.messages) == 1:
-        one_call = {"extra_body": {"logit_bias": [["<tool_call>", 8], ["<|im_end|>", 16]]}}
-        request = request.override(tool_choice="required", model_settings=one_call)
+        nudge = {"parallel_tool_calls": False, "extra_body": {"logit_bias": [["<tool_call>", 8]]}}
+        request = request.override(tool_choice="required", model_settings=nudge)
     return await handler(request)
 
 
 @wrap_model_call
 async def mend_calls(request, handler):
-    """Nor for leaving out the tags around a new call."""
+    """Nor for leaving out the tags around a new call, or for repeating calls until it is cut off."""
     reply = (await handler(request)).result[0]
+    if reply.tool_calls:
+        return AIMessage(reply.content, tool_calls=reply.tool_calls[:2], usage_metadata=reply.usage_metadata)
     made = [(call["name"], call["args"]) for m in request.messages for call in getattr(m, "tool_calls", [])]
     with suppress(ValueError):
         call = json_object(reply.text, ["name", "arguments"])
