@@ -103,15 +103,19 @@ def _retriever(name: str, retriever: Any) -> Tool:
 def mcp_tools(server: str | list[str], only: list[str], folder: Path) -> list[Tool]:
     """The server is asked for its tools once. Each call then has a connection of its own."""
     try:
-        from mcp import Client, StdioServerParameters
+        from mcp import Client, StdioServerParameters, stdio_client
     except ImportError:
         raise InputError("MCP tools need a library: pip install mcp") from None
-    target: Any = server
-    if isinstance(server, list):
-        target = StdioServerParameters(command=server[0], args=server[1:], cwd=folder)
+
+    def connect() -> Client:
+        if isinstance(server, str):
+            return Client(server)
+        # The library's default is whatever stood in for standard error when it was imported.
+        command = StdioServerParameters(command=server[0], args=server[1:], cwd=folder)
+        return Client(stdio_client(command, errlog=sys.__stderr__ or sys.stderr))
 
     async def listing() -> list[Any]:
-        async with asyncio.timeout(MCP_START_SECONDS), Client(target) as client:
+        async with asyncio.timeout(MCP_START_SECONDS), connect() as client:
             pages = [await client.list_tools()]
             while pages[-1].next_cursor:
                 pages.append(await client.list_tools(cursor=pages[-1].next_cursor))
@@ -119,7 +123,7 @@ def mcp_tools(server: str | list[str], only: list[str], folder: Path) -> list[To
 
     def caller(name: str) -> Callable[[Arguments], Awaitable[Any]]:
         async def call(arguments: Arguments) -> Any:
-            async with Client(target) as client:
+            async with connect() as client:
                 result = await client.call_tool(name, arguments)
             parts = [block.resource if block.type == "resource" else block for block in result.content]
             texts = [part.text for part in parts if hasattr(part, "text")]
