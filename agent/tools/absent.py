@@ -66,9 +66,8 @@ def labels_of(table: Table) -> list[Column]:
 
 
 def _vocabulary(table: Table) -> str:
-    names = [cues.spaced(column.name) for column in table.columns]
     cells = [value for column in table.columns for value in column.values]
-    return "\n".join([cues.spaced(table.name), table.title, *names, *cells])
+    return "\n".join([*cues.headings(table), table.title, *cells])
 
 
 def _is_a_measure(word: str, table: Table) -> bool:

@@ -192,5 +192,10 @@ def share_a_term(one: str, other: str) -> bool:
     return any(mentions(other, term) for term in terms)
 
 
+def headings(table: Table) -> list[str]:
+    """Its name and its columns' names, as words."""
+    return [spaced(name) for name in (table.name, *(column.name for column in table.columns))]
+
+
 def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)

@@ -37,7 +37,7 @@ def pivot_fit(desk: Desk) -> Fit:
 
 def _is_about_text(desk: Desk) -> bool:
     """ "Minutes" or "contract" may be a column."""
-    headings = " ".join(cues.spaced(each.name) for t in desk.catalogue.tables for each in (t, *t.columns))
+    headings = " ".join(name for table in desk.catalogue.tables for name in cues.headings(table))
     cued = (cue[0] for cue in _ABOUT_TEXT.finditer("\n".join(desk.wordings)))
     return bool(desk.catalogue.document_count) and any(not cues.mentions(headings, word) for word in cued)
 

@@ -31,7 +31,7 @@ def named(text: str, column: Column, table: Table) -> dict[str, str]:
 
 def in_full(text: str, column: Column, table: Table) -> dict[str, str]:
     """Not "East" within "North East", nor a word that names a column or the table."""
-    names = {cues.spaced(name).casefold() for name in (table.name, *(other.name for other in table.columns))}
+    names = {name.casefold() for name in cues.headings(table)}
     names |= {"all", "other", "total", *_YES, *_NO}
     found = {}
     for value in sorted(_candidates(text, column), key=len, reverse=True):
@@ -78,7 +78,7 @@ def _for_short(text: str, column: Column, table: Table) -> dict[str, str]:
         if len(value.split()) <= LONGEST_NAME_WORDS
     }
     counts = Counter(key for own in parts.values() for key in own)
-    headings = " ".join(cues.spaced(each.name) for each in (table, *table.columns))
+    headings = " ".join(cues.headings(table))
     said = {key: spelling for key, spelling in _parts(text).items() if counts[key] == 1}
     free = {key: word for key, word in said.items() if key not in _parts(headings) and not _is_taken(word)}
     return {value: free[key] for value, own in parts.items() for key in own if key in free}
