@@ -35,7 +35,7 @@ KINDS = [
         {"departures": list, "arrivals": list},
     ),
 ]
-OPTIONAL = {"team": str, "files": str, "sources": list, "source": str}
+OPTIONAL = {"team": str, "files": str, "sources": list, "rivals": list, "source": str}
 CHOICES = {"scope": ("folder", "sources"), "answer_mode": ("all", "any")}
 TYPE_NAMES = {str: "text", bool: "true or false", list: 'a list of texts, such as ["12%"]'}
 

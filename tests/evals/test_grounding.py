@@ -49,6 +49,7 @@ def test_the_threshold(cases, options, code):
         ("", "no cases"),
         ("{oops", "line 1: not JSON"),
         ("[1]", "JSON object"),
+        ('{"question": "Who led?", "answers": ["North"], "rivals": "East"}', "needs rivals to be a list"),
         ('{"colour": "red"}', "no kind"),
         ('{"claim": "x", "supported": true}', "source or sources"),
         (json.dumps(CASES[0]) + '\n{"id": "b", "claim": "x"}', "case b has no supported"),
