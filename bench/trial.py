@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import psutil
 
-from agent.evals.intervals import Z, interval
+from agent.evals.intervals import Z
 from agent.evals.questions import COSTS, OUTCOMES, ask, judge
+from agent.evals.scores import Share
 from agent.teams.loader import load_team
 
 
@@ -47,11 +48,6 @@ async def run(side, cases, file):
         print(case["id"], judge(case, record).outcome, flush=True)
 
 
-def _share(hits, total):
-    low, high = interval(hits, total)
-    return f"{hits} of {total} ({low:.0%} to {high:.0%})"
-
-
 def _mean(values):
     spread = Z * statistics.stdev(values) / len(values) ** 0.5 if len(values) > 1 else 0
     places = int(statistics.mean(values) < 10)
@@ -60,7 +56,7 @@ def _mean(values):
 
 def _column(cases, records):
     outcomes = [judge(case, records[case["id"]]).outcome for case in cases]
-    column = {name: _share(outcomes.count(name), len(cases)) for name in OUTCOMES}
+    column = {name: str(Share(outcomes.count(name), len(cases))) for name in OUTCOMES}
     for name in (*COSTS, "cpu_seconds"):
         column[name.replace("_", " ")] = _mean([records[case["id"]]["usage"][name] for case in cases])
     for kind in dict.fromkeys(case["kind"] for case in cases):

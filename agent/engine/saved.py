@@ -43,8 +43,10 @@ def period_of_plan(calls: Iterable[Mapping[str, Any]]) -> list[str]:
         for last in dates_in(call).values():
             named = [match[0] for match in _dates(json.dumps(call["args"], ensure_ascii=False))]
             first = min(named, key=lambda name: _period(name).first)
-            apart = "," in str(call["args"].get("period"))
-            spans.add(", ".join(named) if apart else last if first == last else f"{first}..{last}")
+            if "," in str(call["args"].get("period")):
+                spans.add(", ".join(named))
+            else:
+                spans.add(last if first == last else f"{first}..{last}")
     return list(spans) if len(spans) == 1 else []
 
 

@@ -34,10 +34,6 @@ def ideas_in(said: str, table: Table) -> set[str]:
     return ideas_of(values.without(without_periods(said), table))
 
 
-def measures(table: Table) -> list[Column]:
-    return [column for column in table.columns if cues.is_number(column) and not cues.is_identifier(column)]
-
-
 def measures_meant(said: str, table: Table) -> list[Column]:
     """Those that it names, or that its words point at. None where a model must judge."""
     fitting = measures_of_its_kind(said, table)
@@ -53,7 +49,7 @@ def measures_of_its_kind(said: str, table: Table) -> list[Column]:
     """ "How much did we earn" is about money, and "how many" is not."""
     said = values.without(said, table)
     asks_money, asks_count = bool(_ASKS_MONEY.search(said)), bool(_ASKS_COUNT.search(said))
-    numbers = measures(table)
+    numbers = cues.measures(table)
     if asks_money == asks_count:
         return numbers
     alike = [column for column in numbers if _is_money(column) == asks_money] or numbers
@@ -74,12 +70,12 @@ def counts_rows(said: str, table: Table) -> bool:
 
 def numbers_grouped(said: str, table: Table) -> list[Column]:
     """ "Orders by rating" groups by a number, but "top customers by revenue" measures it."""
-    named = [column for column in measures(table) if cues.grouped_by(said, column.name)]
+    named = [column for column in cues.measures(table) if cues.grouped_by(said, column.name)]
     return [] if cues.RANKS.search(said) or any(map(_is_money, named)) else named
 
 
 def may_count_rows(said: str, table: Table) -> bool:
-    if not measures(table) or _ASKS_ROWS.search(said):
+    if not cues.measures(table) or _ASKS_ROWS.search(said):
         return True
     return bool(_ASKS_COUNT.search(said) or ideas_of(table.name) & ideas_of(said)) and not _ASKS_MONEY.search(
         said
@@ -88,7 +84,7 @@ def may_count_rows(said: str, table: Table) -> bool:
 
 def may_ask_for_another(said: str, table: Table) -> bool:
     """A vague question, such as "how did we do", takes whatever there is. A count or a sum of money does not."""
-    lacks_money = _ASKS_MONEY.search(said) and not any(map(_is_money, measures(table)))
+    lacks_money = _ASKS_MONEY.search(said) and not any(map(_is_money, cues.measures(table)))
     return bool(measures_of_its_kind(said, table) and (lacks_money or _ASKS_COUNT.search(said)))
 
 

@@ -155,11 +155,14 @@ def adds_up(column: Column) -> bool:
     return mentions(name, "total") or not _NOT_ADDITIVE.search(f"{name} {column.unit}")
 
 
+def measures(table: Table) -> list[Column]:
+    return [column for column in table.columns if is_number(column) and not is_identifier(column)]
+
+
 def measures_in(said: str, table: Table, *, loosely: bool = False) -> list[Column]:
     """The number columns that it names. "Late deliveries" does not also name "deliveries"."""
-    numbers = [column for column in table.columns if is_number(column) and not is_identifier(column)]
     named = []
-    for column in sorted(numbers, key=lambda column: -len(column.name)):
+    for column in sorted(measures(table), key=lambda column: -len(column.name)):
         if mentions(said, column.name):
             named.append(column)
             said = said if loosely else re.sub(re.escape(spaced(column.name)), " ", said, flags=re.IGNORECASE)

@@ -36,6 +36,11 @@ class Desk:
             said.append(line)
         return said
 
+    @property
+    def said(self) -> str:
+        """The wordings as one text, to look for cues in."""
+        return "\n".join(self.wordings)
+
     @cached_property
     def folder(self) -> Folder:
         return open_folder(self.paths, self.cache)

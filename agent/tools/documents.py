@@ -81,7 +81,7 @@ def _matching(source: str, desk: Desk) -> list[Document]:
 
 
 def _read_schema(desk: Desk) -> Schema | None:
-    catalogue, said = desk.catalogue, "\n".join(desk.wordings)
+    catalogue, said = desk.catalogue, desk.said
     sources = [document.source for document in catalogue.documents]
     # Reading whole files is slow, so it is on offer only where the question calls for it.
     if not sources or not (_WHOLE_DOCUMENTS.search(said) or any(source in said for source in sources)):

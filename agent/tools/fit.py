@@ -29,22 +29,22 @@ SMALL_TABLE_ROWS = 30
 
 
 def pivot_fit(desk: Desk) -> Fit:
-    said = "\n".join(desk.wordings)
     if _is_about_text(desk):
         return Fit.NONE
-    return max((_table_fit(said, table, desk) for table in desk.catalogue.tables), default=Fit.NONE)
+    return max((_table_fit(table, desk) for table in desk.catalogue.tables), default=Fit.NONE)
 
 
 def _is_about_text(desk: Desk) -> bool:
     """ "Minutes" or "contract" may be a column."""
     headings = " ".join(name for table in desk.catalogue.tables for name in cues.headings(table))
-    cued = (cue[0] for cue in _ABOUT_TEXT.finditer("\n".join(desk.wordings)))
+    cued = (cue[0] for cue in _ABOUT_TEXT.finditer(desk.said))
     return bool(desk.catalogue.document_count) and any(not cues.mentions(headings, word) for word in cued)
 
 
-def _table_fit(said: str, table: Table, desk: Desk) -> Fit:
+def _table_fit(table: Table, desk: Desk) -> Fit:
+    said = desk.said
     is_small, measures = table.rows <= SMALL_TABLE_ROWS, columns.measures_meant(said, table)
-    is_statement = is_small and period_columns([column.name for column in columns.measures(table)])
+    is_statement = is_small and period_columns([column.name for column in cues.measures(table)])
     lacking = absent.measure(said, table)
     if (
         is_statement
@@ -68,7 +68,7 @@ def _table_fit(said: str, table: Table, desk: Desk) -> Fit:
 
 
 def sql_fit(desk: Desk) -> Fit:
-    said = "\n".join(desk.wordings)
+    said = desk.said
     if not pivot_fit(desk):
         return Fit.NONE
     two_measures = any(
@@ -85,8 +85,8 @@ def search_fit(desk: Desk) -> Fit:
 
 def is_plain_lookup(desk: Desk) -> bool:
     """Whether it asks what a text says, in that text's own words, and points at no table."""
-    said = "\n".join(desk.wordings)
-    if not _is_about_text(desk) or any(_table_fit(said, table, desk) for table in desk.catalogue.tables):
+    said = desk.said
+    if not _is_about_text(desk) or any(_table_fit(table, desk) for table in desk.catalogue.tables):
         return False
     wanted = set(query_terms(_ABOUT_TEXT.sub(" ", said))[1])
     best = desk.folder.search(said, 1)
@@ -97,7 +97,7 @@ def is_plain_lookup(desk: Desk) -> bool:
 
 
 def words_are_in_text(desk: Desk) -> bool:
-    said = without_periods("\n".join(desk.wordings))
+    said = without_periods(desk.said)
     # "The South" is in the documents too, but it is no reason to look there.
     for table in desk.catalogue.tables:
         for column in table.columns if table.rows > SMALL_TABLE_ROWS else []:

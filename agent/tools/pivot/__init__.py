@@ -87,7 +87,7 @@ def _columns(form: Pivot, lines: list[Line], desk: Desk) -> list[ResultColumn]:
     for bucket in form.buckets:
         columns.append((bucket.name, {**amount, "period": bucket.iso}, methodcaller("at", bucket)))
     columns.append((value_name(form), amount, lambda line: line.value))
-    if cues.averages_periods("\n".join(desk.wordings)):
+    if cues.averages_periods(desk.said):
         columns.append(
             (f"average a {form.every}", {**amount, "aggregate": "avg"}, lambda line: mean_of(form, line))
         )

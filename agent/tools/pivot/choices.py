@@ -13,7 +13,7 @@ from agent.tools.pivot.timeline import timeline_of
 def offer(desk: Desk) -> Schema | None:
     tables = desk.catalogue.tables
     if desk.small_model:
-        said = "\n".join(desk.wordings)
+        said = desk.said
         tables = [table for table in tables if cues.mentions(said, table.name)] or tables
         tables = [table for table in tables if columns.measures_meant(said, table)] or tables
     forms = [_form(table, desk) for table in tables]
@@ -21,16 +21,17 @@ def offer(desk: Desk) -> Schema | None:
 
 
 def _form(table: Table, desk: Desk) -> Schema:
-    said, numbers = "\n".join(desk.wordings), columns.measures(table)
+    said, numbers = desk.said, cues.measures(table)
     labels = [c for c in table.columns if c not in numbers and c not in cues.date_columns(table)]
     counted = [c for c in labels if cues.DISTINCT.search(said) and cues.mentions(said, c.name)]
     groups = labels + columns.numbers_grouped(said, table)
     timeline = timeline_of(table, desk)
     if timeline and not (cues.grain(said) or cues.STANDING.search(said)):
         groups = [c for c in groups if c not in timeline.columns or cues.grouped_by(said, c.name)]
-    measures, groupings = [*(c.name for c in numbers + counted), ROWS], [*(c.name for c in groups), NONE]
     if desk.small_model:
-        measures, groupings = _few_measures(table, counted, desk), _few_groups(table, groups, desk)
+        measures, groupings = _few_measures(table, counted, desk), _few_groups(table, groups, said)
+    else:
+        measures, groupings = [*(c.name for c in numbers + counted), ROWS], [*(c.name for c in groups), NONE]
     fields: dict[str, Schema] = {
         "table": {"const": table.name},
         "measure": {"enum": measures, "title": "Which column holds the amount that the question asks for?"},
@@ -50,10 +51,10 @@ def _form(table: Table, desk: Desk) -> Schema:
 
 
 def _few_measures(table: Table, counted: list[Column], desk: Desk) -> list[str]:
-    said = "\n".join(desk.wordings)
-    meant = next(filter(None, (columns.measures_meant(wording, table) for wording in desk.wordings)), [])
+    said = desk.said
     if columns.counts_rows(said, table) and not cues.aggregate(said):
         return [ROWS]
+    meant = next(filter(None, (columns.measures_meant(wording, table) for wording in desk.wordings)), [])
     if names := [column.name for column in meant if column not in columns.numbers_grouped(said, table)]:
         return names
     names = [column.name for column in columns.measures_of_its_kind(said, table) + counted]
@@ -64,8 +65,7 @@ def _few_measures(table: Table, counted: list[Column], desk: Desk) -> list[str]:
     )
 
 
-def _few_groups(table: Table, groups: list[Column], desk: Desk) -> list[str]:
-    said = "\n".join(desk.wordings)
+def _few_groups(table: Table, groups: list[Column], said: str) -> list[str]:
     if meant := columns.groups_meant(said, groups, table):
         return [column.name for column in meant]
     with_values = [column.name for column in groups if values.named(said, column, table)]

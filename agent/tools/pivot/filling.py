@@ -6,7 +6,7 @@ time unit and the filters are read from the question.
 
 from agent.files.shapes import Column, Table
 from agent.language import pick
-from agent.tools import absent, columns, cues
+from agent.tools import absent, cues
 from agent.tools.base import OTHER, Arguments, NeedsInput, ToolError
 from agent.tools.desk import Desk
 from agent.tools.fit import prose_about
@@ -59,7 +59,7 @@ def _ask_about_what_is_absent(said: str, form: Arguments, table: Table, desk: De
     """A small model would measure something else, and call it by the name that was asked for."""
     word = absent.measure(said, table)
     if (word and not prose_about(word, desk)) or form.get("measure") == OTHER:
-        listed = ", ".join(column.name for column in columns.measures(table)[:12])
+        listed = ", ".join(column.name for column in cues.measures(table)[:12])
         english = f"I cannot find {word or 'that'} in {table.source}. It has: {listed}. Which should I use?"
         chinese = f"{table.source} 中没有找到{word or '这项数据'}，只有：{listed}。要用哪一项？"
         raise NeedsInput(pick(desk.language, english, chinese))

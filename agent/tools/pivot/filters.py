@@ -20,7 +20,7 @@ MAX_VALUES_OFFERED = 40
 
 def filters_offered(table: Table, desk: Desk) -> list[str]:
     """Filters that take judgement: house rules, and values that the question translates."""
-    said, notes = "\n".join(desk.wordings), desk.catalogue.notes
+    said, notes = desk.said, desk.catalogue.notes
     signs = ["=", "!="] if cues.EXCLUSION.search(f"{said} {notes}") else ["="]
     offered = []
     for column in table.columns:

@@ -119,7 +119,7 @@ def label_of(pivot: Pivot, line: Line, language: Language) -> str:
 
 
 def result_text(pivot: Pivot, lines: list[Line], desk: Desk, *, cut: bool) -> str:
-    language, asked = desk.language, "\n".join(desk.wordings)
+    language, asked = desk.language, desk.said
     # Asked about a change, a writer mistakes the period's sum for one month's.
     totals = not cues.compares(asked) or bool(cues.RANKS.search(asked) or cues.PART_OF_WHOLE.search(asked))
     totals = totals or bool(cues.TOTAL.search(asked) and len(pivot.buckets) > 2)
