@@ -49,6 +49,15 @@ def without(text: str, table: Table, mark: str = " ") -> str:
     return text
 
 
+def without_dated_names(text: str, table: Table) -> str:
+    """ "May Chen" and "Q3 Promo" are names, not periods."""
+    for value in [value for column in table.columns for value in in_full(text, column, table)]:
+        rest = without_periods(value)
+        if rest != value and re.search(r"[^\W\d_年份]", rest):
+            text = re.sub(re.escape(value), " ", text, flags=re.IGNORECASE)
+    return text
+
+
 def answer_meant(text: str, column: Column) -> str | None:
     """In a column of yes and no, "approved" means the one and "unapproved" the other."""
     answers = {value.casefold() in _YES: value for value in column.values if value.casefold() in _YES | _NO}

@@ -86,6 +86,11 @@ def settled(desk):
         ("Takings for Q1 in FY26", SHOP, {"period": "2026-Q1"}),
         ("I can't find Fruit takings", SHOP, {"filter": ["stall_name = Fruit"]}),
         ("是不是喷漆组的产值有问题", WORKS, {"filter": ["工段 = 喷漆组"]}),
+        (
+            "What amount did May Quill claim in 2026?",
+            CLAIMS.replace("Ada", "May"),
+            {"period": "2026", "filter": ["payee = May Quill"]},
+        ),
         ("Takings in FY26", SHOP, {"period": "2026"}),
         ("amount for ada in hr", CLAIMS, {"filter": ["payee = Ada Quill", "team = HR"]}),
         ("Total amount outside Legal", CLAIMS, {"filter": ["team != Legal"]}),

@@ -6,7 +6,7 @@ time unit and the filters are read from the question.
 
 from agent.files.shapes import Column, Table
 from agent.language import pick
-from agent.tools import absent, cues
+from agent.tools import absent, cues, values
 from agent.tools.base import OTHER, Arguments, NeedsInput, ToolError
 from agent.tools.desk import Desk
 from agent.tools.fit import prose_about
@@ -37,9 +37,10 @@ def complete(arguments: Arguments, desk: Desk) -> Arguments:
         form.setdefault("aggregate", _aggregate(measure, said))
     date_column = next((c for c in cues.date_columns(table) if c.name == form.get("date")), None)
     if timeline := timeline_of(table, desk, date_column):
-        periods = periods_asked(wordings, timeline.coverage)
-        if periods == ["all"]:
-            periods = periods_asked(desk.wordings, timeline.coverage)
+        for scope in (wordings, desk.wordings):
+            periods = periods_asked([values.without_dated_names(w, table) for w in scope], timeline.coverage)
+            if periods != ["all"]:
+                break
         form.setdefault("period", periods[0])
         if form["period"] in periods:
             split_in_time(form, timeline, wordings)
