@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from agent.definitions import terms
+from agent.definitions import per_row
 from agent.definitions.entries import BLANK
 from agent.definitions.folder import Definitions
 from agent.definitions.measures import is_percent
@@ -79,7 +79,7 @@ def columns_of(bound: Bound) -> list[Column]:
     known, source = bound.known, bound.figures[0].parts[0].source
     fixed = [test.subject for test in bound.tests if test.sign == "=" and len(test.values) == 1]
     found = dict.fromkeys(_readable(column, known) for column in known.reach(source) if column.is_label)
-    own = {column for part in bound.figures[0].parts for column in terms.columns_of(part.value)}
+    own = {column for part in bound.figures[0].parts for column in per_row.columns_of(part.value)}
     # A rate with few levels, such as a discount, sorts rows as a label does.
     found |= dict.fromkeys(
         c for c in source.of_kind("number") if is_percent(c) and c.distinct <= 15 and c not in own

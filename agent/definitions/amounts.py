@@ -77,7 +77,7 @@ class Amounts:
         # A rate is a round number of what it is levied on: 10% of the rest is 9.09% of a total that holds it.
         within = sum(a != t and is_round(t / (a - t)) and not is_round(t / a) for t, a in rows)
         if within > 0.7 * len(rows) > 0:
-            yield self._measure(self._name_of_sales(), f"{ref(total.name)} - {ref(tax.name)}")
+            yield self._measure(self.name_of_sales(), f"{ref(total.name)} - {ref(tax.name)}")
 
     def _without_a_quantity(self) -> Iterator[Measure]:
         own, role = self._own, self.known.role(self.source)
@@ -118,7 +118,7 @@ class Amounts:
             and role.kind == "events"
         ):
             yield self._measure(
-                self._name_of_sales(), " * ".join(ref(c.name) for c in (*counts, *prices))
+                self.name_of_sales(), " * ".join(ref(c.name) for c in (*counts, *prices))
             )  # rooms, nights
         is_one_thing_a_row = not (self._sums_of_money or quantity_in(self.source)) and role.kind == "events"
         if prices and is_one_thing_a_row and role.date and all(is_money(c) or _is_discount(c) for c in own):
@@ -148,10 +148,10 @@ class Amounts:
             yield self._measure(msg("stock value"), times(value))
         if is_flow and price and not totals:
             yield self._measure(
-                self._name_of_sales(),
+                self.name_of_sales(),
                 " - ".join([times(price), *(ref(c.name) for c in self._own if _is_discount(c))]),
             )
-            amount = ref(in_its_language(self.source, self._name_of_sales()))
+            amount = ref(in_its_language(self.source, self.name_of_sales()))
             yield self._measure(msg("weighted price"), f"{amount} / {ref(quantity.name)}")
         for rate in [*rates, *(c for c in packs if c not in rates and not _size_unit(c))]:
             yield from [self._measure(_paid_for(rate), times(rate))] * bool(_paid_for(rate))
@@ -162,7 +162,7 @@ class Amounts:
         is_unit_cost = cost and (cost.high < 3 * price.high if price else bool(totals))
         if is_flow and cost and is_unit_cost and not any(map(_is_cost, self._sums_of_money)):
             yield self._measure(msg("cost"), times(cost))
-            if price and not totals and self._name_of_sales() == msg("sales"):
+            if price and not totals and self.name_of_sales() == msg("sales"):
                 sales, costs = in_its_language(self.source, msg("sales cost")).split()
                 yield self._measure(msg("gross profit"), f"{sales} - {costs}")
                 yield self._measure(msg("gross margin"), f"({sales} - {costs}) / {sales}", unit="%")
@@ -171,7 +171,7 @@ class Amounts:
     def _is_bought(self) -> bool:
         return bool(signals("buying", self.source.title.replace("_", " ")))
 
-    def _name_of_sales(self) -> str:
+    def name_of_sales(self) -> str:
         """Only the largest table of priced rows is taken for the firm's sales."""
         if self._is_bought:
             return msg("spend")

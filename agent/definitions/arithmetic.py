@@ -11,7 +11,7 @@ from functools import partial
 from agent.definitions import formulas
 from agent.definitions.equations import ASIDE, Equation, rule
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_percent, rows_of
+from agent.definitions.measures import is_percent, is_price, rows_of
 from agent.definitions.mentions import Mentions, Named, Valued, span
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Column, Source
@@ -250,6 +250,8 @@ class _Reader:
         spelt = [c for c in columns if f"({c.name})" in said]  # "the write-off (InsAdj)"
         options: list[tuple[Named, Column | str]] = [(mentions.column(c, self.known), c) for c in columns]
         options += [(Named(span(0, len(said)), 1), column) for column in spelt]
+        if (word := signals("price", said)) and len(prices := [*filter(is_price, columns)]) == 1:
+            options.append((Named(span(*word.span()), 0.6), prices[0]))  # whatever its header calls it
         for measure in self.known.entries.measures:
             is_column = any(
                 measure.table == c.table and measure.formula == formulas.ref(c.name) for c in columns

@@ -40,6 +40,7 @@ class TableRole(Entry):
     kind: TableKind = "events"
     key: str = ""
     date: str = ""  # the one that counts
+    closes_on: int = Field(default=0, ge=0, le=30)  # the last day of its months, if not the calendar's
 
     @property
     def subject(self) -> tuple[str, ...]:
@@ -53,6 +54,7 @@ class Join(Entry):
     column: str
     to: str
     key: str
+    since: str = ""  # `to` has a row for each key and this date, which holds until the next
 
     @property
     def subject(self) -> tuple[str, ...]:

@@ -23,7 +23,8 @@ class Definitions:
 
     @cached_property
     def _by_name(self) -> dict[str, Source]:
-        return {name.casefold(): source for source in self.sources for name in source.tables}
+        behind = {name.casefold(): source for source in self.sources for name in source.tables}
+        return behind | {source.name.casefold(): source for source in self.sources}
 
     def find_source(self, name: str) -> Source | None:
         return self._by_name.get(name.strip().casefold())

@@ -1,15 +1,21 @@
-"""What a sentence does to an amount that code made up, where it names that amount's columns and gives it no name."""
+"""What a sentence does to a table's amount, where it gives that amount no name."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from agent.definitions import formulas
+from agent.definitions.amounts import Amounts
+from agent.definitions.arithmetic import solve
 from agent.definitions.entries import Measure
-from agent.definitions.equations import rule
+from agent.definitions.equations import Equation, rule
 from agent.definitions.measures import in_its_language, is_price, rows_of
 from agent.definitions.mentions import Named, span
+from agent.definitions.principal import main_measure
 from agent.definitions.sources import Column
 from agent.definitions.statements import Statement
+from agent.definitions.terms import is_in_money, meaning_of
+from agent.errors import InputError
 from agent.lang.messages import msg
 from agent.lang.words import likeness, name_signals, signals, words_in
 
@@ -51,6 +57,49 @@ def amended_guesses(statement: Statement) -> Iterator[Measure]:
         yield guess.model_copy(
             update={"name": _name(guess, statement), "formula": formula, "origin": statement.origin}
         )
+
+
+def unnamed_amounts(statement: Statement) -> Iterator[Measure]:
+    """ "A trip bills miles times the rate" is a table's amount whatever its verb, where no document has given one."""
+    known = statement.known
+    for clause in re.split("[,，;；:：]", statement.text) if not statement.states_an_amount else []:
+        if not (times := rule("*").search(clause)):
+            continue
+        starts = [word.start for word in words_in(clause[: times.start()])[-2:]]
+        read = filter(None, (solve(Equation([], clause[start:].rstrip(".。")), known) for start in starts))
+        if not (solved := min(read, key=lambda each: each.unplaced, default=None)) or solved.unplaced > 1:
+            continue
+        source, formula = solved.source, formulas.printed(solved.tree)
+        main = main_measure(source, known)
+        guess = main if main and main.origin.by == "assumed" else None
+        name = guess.name if guess else in_its_language(source, Amounts(source, {}, known).name_of_sales())
+        measure = Measure(name=name, table=source.name, formula=formula, origin=statement.origin)
+        with suppress(InputError):
+            meant = meaning_of(measure, known)
+            is_new = not main or main.origin.by in ("assumed", "data")
+            if is_new and " * " in formula and meant.kind == "amount" and is_in_money(meant.unit):
+                yield measure.model_copy(update={"name": _name(measure, statement)})
+
+
+def surcharged(statement: Statement) -> Iterator[Measure]:
+    """ "Rush jobs pay 50% on top". A price on the row may hold that already, but a price list's cannot."""
+    known, text = statement.known, statement.text
+    percents = re.findall(r"(\d+(?:\.\d+)?) ?[%％]", text)
+    kinds = {(value.column, value.values) for value in statement.values}
+    if len(percents) != 1 or len(kinds) != 1 or not signals("surcharge", text) or signals("negation", text):
+        return
+    ((column, values),) = kinds
+    main = main_measure(source := known.source(column.table), known)
+    tree = formulas.parse(main.formula) if main and main.combine == "formula" else None
+    if main and isinstance(tree, formulas.Operation) and tree.sign == "*" and len(values) == 1:
+        used = [known.column(source, name) for name in formulas.names_in(tree)]
+        if any(c and is_price(c) and c.table != source.name for c in used) and column not in used:
+            test = formulas.Operation("=", column.name, formulas.Label(values[0]))
+            factor = formulas.RowCall("if", (test, 1 + float(percents[0]) / 100, 1.0))
+            formula = formulas.printed(formulas.Operation("*", tree, factor))
+            quote = " ".join(filter(None, [main.origin.quote, text]))
+            origin = statement.origin.model_copy(update={"quote": quote})
+            yield main.model_copy(update={"formula": formula, "origin": origin})
 
 
 def _sign_before(text: str, at: int, column: Column, guess: Measure) -> str:

@@ -1,11 +1,8 @@
 """All that the data alone says about a folder's tables. It needs no model."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from datetime import date
-from itertools import pairwise
 
 from agent.definitions import wide
 from agent.definitions.amounts import Amounts
@@ -14,10 +11,11 @@ from agent.definitions.exchange import is_table_of_rates, rates_in_table
 from agent.definitions.folder import Definitions
 from agent.definitions.joins import codes_from, find_joins, keys_of, mixed_lists
 from agent.definitions.measures import mark_prices, measures_of, series_in
+from agent.definitions.prices import dated_joins, is_priced_by_year, split_by_year
+from agent.definitions.sequences import in_sequence
 from agent.definitions.sources import Source
 from agent.definitions.survey import Surveyed, currencies_of, is_coded, survey
 from agent.files import Folder
-from agent.files.shapes import Table
 from agent.lang.period_words import find_periods
 from agent.lang.words import name_signals, signals
 
@@ -28,6 +26,8 @@ def infer(folder: Folder) -> Definitions:
     mixed = list(mixed_lists(surveyed, joins))
     codes = [code for each in mixed for code in codes_from(each, surveyed)]
     joins = [join for join in joins if all(join.to != each.source.name for each in mixed)]
+    dated = list(dated_joins(surveyed))
+    joins = [join for join in joins if all(join.table != each.to for each in dated)] + dated
     for join in joins:  # a number that refers to a row is no amount
         for each in surveyed:
             for column in each.source.of_kind("number"):
@@ -83,39 +83,23 @@ def _surveyed(folder: Folder) -> list[Surveyed]:
     # Sheets with months across were stacked without their years, so each is taken by itself.
     split = {table.part_of for table in stored if table.part_of and across[table.name]}
     tables = [t for t in stored if t.name not in split and (not t.part_of or t.part_of in split)]
+    priced = [t for t in tables if is_priced_by_year(t, across[t.name])]
+    tables = [t for t in tables if t not in priced]
     with ThreadPoolExecutor(2) as pool:
         plain = list(pool.map(lambda table: survey(folder, table), [t for t in tables if not across[t.name]]))
     spread = [
         (t, across[t.name]) for t in tables if across[t.name] and not wide.is_statement(t, across[t.name])
     ]
+    # A list of things that other tables use is no statement, though it has years across.
+    statements = [t for t in tables if across[t.name] and wide.is_statement(t, across[t.name])]
+    lists = [survey(folder, table) for table in statements if plain]
+    used = {join.to for join in find_joins(folder, plain + lists)} if lists else set()
+    plain += [each for each in lists if each.source.name in used]
     by_name = {table.name: table for table in tables}
-    plain = _in_sequence(folder, plain, by_name)
+    plain = in_sequence(folder, plain, by_name)
     plain = [wide.things_down(folder, by_name[each.source.name], each, plain) for each in plain]
+    plain += [each for table in priced for each in split_by_year(folder, table, across[table.name])]
     return [each for each in plain + wide.long_tables(folder, spread, plain) if each.source.columns]
-
-
-def _in_sequence(folder: Folder, surveyed: list[Surveyed], tables: dict[str, Table]) -> list[Surveyed]:
-    """Exports with the same columns, each taking up where the last ended, are one table whatever their formats."""
-    families: dict[tuple[tuple[str, str], ...], list[Surveyed]] = defaultdict(list)
-    for each in surveyed:
-        families[tuple((c.name, c.kind) for c in each.source.columns)].append(each)
-    joined = []
-    for family in families.values():
-        days = sorted(c.days for each in family for c in each.source.of_kind("date")[:1] if c.days)
-        gaps = [(date.fromisoformat(b[0]) - date.fromisoformat(a[1])).days for a, b in pairwise(days)]
-        units = {c.unit for each in family for c in each.source.columns} - {""}
-        if len(days) < max(len(family), 2) or not all(0 < gap < 35 for gap in gaps) or len(units) > 1:
-            joined += family
-            continue
-        last = max((tables[each.source.name] for each in family), key=lambda table: table.name)
-        dated = family[0].source.of_kind("date")[0].name
-        columns = [
-            replace(c, low=days[0][0], high=days[-1][1]) if c.name == dated else c for c in last.columns
-        ]
-        select = " UNION ALL BY NAME ".join(f"FROM {each.source.relation}" for each in family)
-        joined.append(survey(folder, replace(last, columns=columns), select))
-        joined[-1].source.tables = [each.source.name for each in family]
-    return joined
 
 
 def _role(table: Surveyed, joins: list[Join]) -> TableRole:
@@ -130,6 +114,8 @@ def _role(table: Surveyed, joins: list[Join]) -> TableRole:
     source.label = named[0].name if named else ""
     numbers = source.of_kind("number")
     kind: TableKind = "events"
+    if any(join.since for join in joins if join.to == source.name):
+        return TableRole(name=source.name, kind="lookup", date=dates[0].name, origin=DATA)
     if numbers and all(name_signals("budget", f"{c.name} {_own_title(source)}") for c in numbers):
         kind = "budget"
     elif (not dated and (referred or not numbers)) or (referred and source.label):

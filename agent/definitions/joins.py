@@ -23,7 +23,7 @@ def keys_of(source: Source) -> list[Column]:
 
 
 def find_joins(folder: Folder, surveyed: list[Surveyed]) -> list[Join]:
-    keys = [(other, key, _values(other, key)) for other in surveyed for key in keys_of(other.source)]
+    keys = [(other, key, values_of(other, key)) for other in surveyed for key in keys_of(other.source)]
     joins: dict[tuple[str, str], tuple[tuple[bool, bool, float], Join]] = {}
     for own in surveyed:
         for column in own.source.columns:
@@ -43,7 +43,7 @@ def mixed_lists(surveyed: list[Surveyed], joins: list[Join]) -> Iterator[Surveye
     for each in (each for each in surveyed if len(each.source.columns) == 2):
         code = each.source.name, each.source.columns[0].name
         users = [(tables[j.table], j.column) for j in joins if (j.to, j.key) == code]
-        used = [_values(own, column) for own, name in users if (column := own.source.column(name))]
+        used = [values_of(own, column) for own, name in users if (column := own.source.column(name))]
         if each.source.columns[1].type == "text" and any(not a & b for a, b in combinations(used, 2)):
             yield each
 
@@ -59,7 +59,7 @@ def codes_from(listed: Surveyed, surveyed: list[Surveyed]) -> Iterator[Code]:
                 )
 
 
-def _values(table: Surveyed, column: Column) -> set[str]:
+def values_of(table: Surveyed, column: Column) -> set[str]:
     cells = column.values if column.is_listed and column.values else table.sample[column.name]
     return {folded(str(cell)).lstrip("#") for cell in cells if cell is not None}
 
@@ -67,7 +67,7 @@ def _values(table: Surveyed, column: Column) -> set[str]:
 def _links(
     folder: Folder, own: Surveyed, column: Column, keys: list[tuple[Surveyed, Column, set[str]]]
 ) -> Iterator[tuple[tuple[bool, bool, float], Join]]:
-    values = _values(own, column)
+    values = values_of(own, column)
     for other, key, known in keys:
         if other is own or not values or other.source.is_reshaped:
             continue

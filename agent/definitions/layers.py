@@ -1,15 +1,18 @@
 """Entries laid over one another: the data's, then the documents', then the person's."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 from agent.definitions import formulas
-from agent.definitions.entries import Code, Entries, Entry, Join, Measure, Rate, Rule, TableRole
+from agent.definitions.entries import Code, Currency, Entries, Entry, Join, Measure, Rate, Rule, TableRole
 from agent.definitions.folder import Definitions
 from agent.definitions.joins import keys_of
+from agent.definitions.measures import is_quantity
 from agent.definitions.mentions import value_among
-from agent.definitions.terms import columns_of, meaning_of, parts_of
+from agent.definitions.per_row import columns_of
+from agent.definitions.terms import meaning_of, parts_of
 from agent.errors import InputError
 from agent.lang.messages import msg
 from agent.lang.words import folded, likeness, name_signals
@@ -24,6 +27,15 @@ def overlaid(known: Definitions, entries: Iterable[Entry]) -> Definitions:
             if entry.origin.by == "person":
                 known = replace(known, unusable=[*known.unusable, entry])
     return known
+
+
+def without(known: Definitions, entries: list[Entry]) -> Definitions:
+    return replace(known, entries=less(known.entries, entries))
+
+
+def less(entries: Entries, struck: list[Entry]) -> Entries:
+    subjects = {(type(entry), entry.subject) for entry in struck}
+    return Entries.of([entry for entry in entries.each() if (type(entry), entry.subject) not in subjects])
 
 
 def without_broken(known: Definitions) -> Definitions:
@@ -44,7 +56,7 @@ def tested(entry: Entry, known: Definitions) -> Entry:
         case TableRole():
             needs = [(entry.name, entry.key), (entry.name, entry.date)]
         case Join():
-            needs = [(entry.table, entry.column), (entry.to, entry.key)]
+            needs = [(entry.table, entry.column), (entry.to, entry.key), (entry.to, entry.since)]
         case Rule() | Code():
             needs = [(entry.table, entry.column)]
         case Rate() if entry.value is None:
@@ -56,12 +68,19 @@ def tested(entry: Entry, known: Definitions) -> Entry:
                 if source
                 else msg("There is no table {table!r}.", table=table)
             )
-    if isinstance(entry, Join) and known.source(entry.to).column(entry.key) not in keys_of(
+    if isinstance(entry, Join) and entry.since:  # it takes the latest row, and so never two
+        own = known.source(entry.table)
+        dates = own.column(known.role(own).date), known.source(entry.to).column(entry.since)
+        if not all(column and column.kind == "date" for column in dates):
+            raise InputError(msg("{date} does not hold dates.", date=entry.since))
+    elif isinstance(entry, Join) and known.source(entry.to).column(entry.key) not in keys_of(
         known.source(entry.to)
     ):
         raise InputError(
             msg("{key} repeats in {to}, so a join to it would count rows twice.", key=entry.key, to=entry.to)
         )
+    if isinstance(entry, Currency) and not re.fullmatch("[A-Z]{3}", entry.code):
+        raise InputError(msg("{code!r} is no currency code, such as EUR.", code=entry.code))
     if isinstance(entry, Measure):
         meaning_of(entry, known)
     if isinstance(entry, Rule) and (column := known.source(entry.table).column(entry.column)):
@@ -136,8 +155,17 @@ def _is_replaced(guess: Measure, stated: Measure, known: Definitions) -> bool:
         and ours.unit == theirs.unit
         and " * " in guess.formula
     )
+    # The same price on the finished weight, where the guess took the raw one.
+    others = columns[0] ^ columns[1]
+    is_reweighed = (
+        len(others) == 2 == len(columns[0]) == len(columns[1]) and len({c.unit for c in others}) == 1
+    )
+    is_reweighed = (
+        is_reweighed and all(c.unit and is_quantity(c) for c in others) and name_signals("money", stated.name)
+    )
     return ours.kind == theirs.kind and (
         columns[0] == columns[1]
+        or is_reweighed
         or (is_fuller and ours.kind == "amount")
         or (is_alike and bool(columns[0] & columns[1]))
     )

@@ -4,8 +4,9 @@ from agent.definitions import formulas
 from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
 from agent.definitions.measures import is_percent
+from agent.definitions.per_row import columns_of
 from agent.definitions.sources import Column, Source
-from agent.definitions.terms import columns_of, is_in_money, meaning_of, parts_of
+from agent.definitions.terms import is_in_money, meaning_of, parts_of
 from agent.lang.words import likeness, name_signals, name_words
 
 

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from agent.definitions import formulas
 from agent.definitions.arithmetic import solve
 from agent.definitions.carried import carried_rules
+from agent.definitions.closing import closing_days
 from agent.definitions.entries import Currency, Entry, Measure, Origin, Rule
 from agent.definitions.equations import Equation, equations
 from agent.definitions.exchange import rates_in_sentence
 from agent.definitions.folder import Definitions
-from agent.definitions.guesses import amended_guesses
+from agent.definitions.guesses import amended_guesses, surcharged, unnamed_amounts
 from agent.definitions.infer import currencies_used
 from agent.definitions.layers import overlaid
 from agent.definitions.measures import is_money
@@ -90,9 +91,12 @@ def plain_entries(
                 read += [equation] * take(_formula(equation, Statement(text, origin, known), is_strict), text)
     for text, origin in sentences:
         if text not in defined:
-            take(islice(amended_guesses(Statement(text, origin, known)), 1))
+            statement = Statement(text, origin, known)
+            take(islice(chain(amended_guesses(statement), unnamed_amounts(statement)), 1))
         take(Statement(text, origin, known).names_of_rows())
+    take(each for text, origin in sentences for each in surcharged(Statement(text, origin, known)))
     take(net_of_tax(sentences, known))
+    take(role for text, origin in sentences for role in closing_days(Statement(text, origin, known)))
     entries += [code for text, origin in sentences for code in Statement(text, origin, known).groupings()]
     entries += carried_rules(sentences, known)
     unread = []
@@ -108,7 +112,7 @@ def plain_entries(
             else {}
         )
         entries += [*statement.exceptions(effects or {}), *statement.rules(effects or {}, measures)]
-        is_used = text in defined or any(m.origin.quote == text for m in known.entries.measures)
+        is_used = text in defined or any(text in m.origin.quote for m in known.entries.measures)
         # A document's statuses are asked about one by one, with all that it says of them.
         is_of_statuses = not statement.is_correction and all(
             is_status(value.column) for value in statement.values

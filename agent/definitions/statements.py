@@ -297,7 +297,12 @@ class Statement(Glosses):
     def rules(self, effects: dict[Valued, Effect], defined: list[Measure]) -> list[Rule]:
         """A status bears on every measure. Any other kind of row bears on the measures that the sentence is about."""
         rules: dict[tuple[Column, Effect], list[str]] = {}
+        # What is said within a test that was not read, such as "on time, rush or not", is no rule for other figures.
+        tests = [each.said for each in equations(self.text) if each.holds is not None]
+        unread = "" if defined or self.is_correction else " ".join(tests)
         for valued, effect in effects.items():
+            if self.text[valued.start : valued.end] in unread and not is_status(valued.column):
+                continue
             if effect != "count" or self.is_correction or is_status(valued.column):
                 rules.setdefault((valued.column, effect), []).extend(valued.values)
         made = []

@@ -16,7 +16,7 @@ from agent.definitions import asking, reading, review, statuses
 from agent.definitions.entries import Entries, Entry, Measure, Origin, Rule
 from agent.definitions.folder import Definitions
 from agent.definitions.infer import infer
-from agent.definitions.layers import overlaid, tested, without_broken
+from agent.definitions.layers import less, overlaid, tested, without_broken
 from agent.definitions.sources import Source
 from agent.definitions.unapplied import Unapplied, unapplied_in
 from agent.errors import DeskmateError, InputError
@@ -103,12 +103,11 @@ class Library:
             inferred=known.entries,
             stated=Entries.of(stated),
             unread=unread,
-            unreviewed=review.bearing(sentences, known)
-            if unread or any(isinstance(e, Measure | Rule) for e in stated)
-            else [],
         )
         worked.stated = Entries.of([*stated, *statuses.returns(sentences, overlaid(known, stated))])
         known = overlaid(known, worked.stated.each())
+        if unread or any(isinstance(entry, Measure | Rule) for entry in review.open_to_doubt(known)):
+            worked.unreviewed = review.bearing(sentences, known)
         worked.unapplied = list(unapplied_in(sentences, known))
         match self.witness(known, self.folder):
             case Measure() as mended:
@@ -163,11 +162,12 @@ class Library:
 
         worked = self._worked
         wrong: list[Entry] = []
-        unapplied = [] if profile().trust else worked.unapplied
+        unapplied = worked.unapplied
         try:
             if profile().trust:
                 progress(0, 1)
-                wrong, read = await review.reviewed(worked.unreviewed, self._from_files, remembered)
+                gone_over = await review.reviewed(worked.unreviewed, self._from_files, remembered)
+                wrong, read, unapplied = gone_over.wrong, gone_over.added, gone_over.unapplied
             else:
                 total = self.unread
                 read = await asking.read_entries(
@@ -183,14 +183,9 @@ class Library:
                         unapplied.append(Unapplied(origin=status.origin, table=status.table))
         finally:
             _write(file, json.dumps(earlier | replies, ensure_ascii=False))
-        subjects = {(type(entry), entry.subject) for entry in wrong}
-        inferred, stated = (
-            [entry for entry in own.each() if (type(entry), entry.subject) not in subjects]
-            for own in (worked.inferred, worked.stated)
-        )
         changes = {
-            "inferred": Entries.of(inferred),
-            "stated": Entries.of([*stated, *read]),
+            "inferred": less(worked.inferred, wrong),
+            "stated": Entries.of([*less(worked.stated, wrong).each(), *read]),
             "unapplied": unapplied,
         }
         changes |= {"unread": [], "undecided": []} | ({"unreviewed": []} if profile().trust else {})

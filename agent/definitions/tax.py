@@ -7,8 +7,9 @@ from agent.definitions.entries import Measure, Origin
 from agent.definitions.folder import Definitions
 from agent.definitions.measures import is_money
 from agent.definitions.mentions import Mentions
+from agent.definitions.per_row import columns_of
 from agent.definitions.principal import main_measure
-from agent.definitions.terms import columns_of, meaning_of, parts_of
+from agent.definitions.terms import meaning_of, parts_of
 from agent.lang.numbers import find_numbers
 from agent.lang.words import cues_in, name_signals, signals
 

@@ -12,6 +12,7 @@ from agent.definitions import formulas
 from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
 from agent.definitions.measures import is_money, is_percent, is_price, quantity_in
+from agent.definitions.per_row import Duration, Row, RowFunction, RowMath, duration, literally
 from agent.definitions.sources import Column, Source
 from agent.definitions.survey import currencies_of
 from agent.errors import InputError
@@ -20,23 +21,6 @@ from agent.lang.messages import msg
 from agent.lang.words import name_signals
 
 MONEY = "¤"  # an amount in a currency that the column does not name
-
-
-@dataclass(frozen=True)
-class Duration:
-    start: Column
-    end: Column
-    unit: str
-
-
-@dataclass(frozen=True)
-class RowMath:
-    sign: str
-    left: "Row"
-    right: "Row"
-
-
-Row = Column | float | Duration | RowMath  # a value that each row has
 
 
 @dataclass(frozen=True)
@@ -107,7 +91,7 @@ def _meant(measure: Measure, known: Definitions, trail: tuple[str, ...]) -> Mean
             )  # each row is one thing sold
     else:
         value = reader.literally(formulas.parse(measure.formula)) if measure.formula else None
-        unit = _unit_of(value) if isinstance(value, Column) and measure.combine != "distinct" else ""
+        unit = _unit_of(value) if measure.combine not in ("count", "distinct") else ""
         kind: Kind = "rate" if measure.combine == "average" else "amount"
         meant = Meant(
             Part(source, value, measure.combine, is_level=measure.combine in ("last", "first")), unit, kind
@@ -115,12 +99,19 @@ def _meant(measure: Measure, known: Definitions, trail: tuple[str, ...]) -> Mean
     date, until = (reader.column(name) if name else None for name in (measure.date, measure.until))
     named = mapped(
         meant.term,
-        lambda p: replace(p, names=(*p.names, measure.name), date=p.date or date, until=p.until or until),
+        lambda p: replace(
+            p, names=(*p.names, *reader.through, measure.name), date=p.date or date, until=p.until or until
+        ),
     )
     is_own_unit = measure.unit and not (
         units.is_time(measure.unit) and not units.is_time(meant.unit) and measure.combine == "formula"
     )
-    return Meant(named, measure.unit if is_own_unit else meant.unit, meant.kind)
+    return Meant(named, _stated_unit(measure, meant) if is_own_unit else meant.unit, meant.kind)
+
+
+def _stated_unit(measure: Measure, meant: Meant) -> str:
+    """ "money" is whichever currency the columns are in."""
+    return measure.unit if measure.unit != "money" else meant.unit if is_in_money(meant.unit) else MONEY
 
 
 def mapped(term: Term, change: Callable[[Part], Term]) -> Term:
@@ -137,16 +128,6 @@ def parts_of(term: Term) -> Iterator[Part]:
         yield term
 
 
-def columns_of(row: Row | None) -> Iterator[Column]:
-    if isinstance(row, RowMath):
-        yield from columns_of(row.left)
-        yield from columns_of(row.right)
-    elif isinstance(row, Duration):
-        yield from (row.start, row.end)
-    elif isinstance(row, Column):
-        yield row
-
-
 def currency_column(column: Column, known: Definitions) -> Column | None:
     """The column that says which currency each of these amounts is in."""
     source = known.source(column.table)
@@ -159,8 +140,21 @@ def currency_column(column: Column, known: Definitions) -> Column | None:
     return next(filter(currencies_of, known.reach(source)), None) if is_money(column) else None
 
 
-def _unit_of(column: Column) -> str:
-    return column.unit or (MONEY if is_money(column) else "" if is_price(column) else column.measured_in)
+def _unit_of(row: Row | None) -> str:
+    if isinstance(row, Column):
+        return row.unit or (MONEY if is_money(row) else "" if is_price(row) else row.measured_in)
+    if isinstance(row, RowFunction):
+        return next(filter(None, map(_unit_of, row.operands[row.name == "if" :])), "")
+    if isinstance(row, RowMath) and row.sign in "+-*":
+        return next(filter(is_in_money, map(_unit_of, (row.left, row.right))), "")
+    return row.unit if isinstance(row, Duration) else ""
+
+
+def _is_conditional(node: formulas.Node) -> bool:
+    """Whether it must be worked out on each row. A quotient is still one of sums."""
+    if isinstance(node, formulas.Operation) and node.sign != "/":
+        return _is_conditional(node.left) or _is_conditional(node.right)
+    return isinstance(node, formulas.RowCall | formulas.Label)
 
 
 def is_in_money(unit: str) -> bool:
@@ -173,6 +167,7 @@ class _Reader:
     source: Source
     unit: str
     trail: tuple[str, ...]
+    through: tuple[str, ...] = ()  # the measures that were read as values of a row, whose rules apply
 
     def column(self, name: str) -> Column:
         if found := self.known.column(self.source, name):
@@ -180,13 +175,23 @@ class _Reader:
         raise InputError(msg("{name} has no column {name2!r}.", name=self.source.name, name2=name))
 
     def literally(self, node: formulas.Node) -> Row:
-        if isinstance(node, formulas.Operation):
-            return RowMath(node.sign, self.literally(node.left), self.literally(node.right))
-        if isinstance(node, formulas.Call):
-            raise InputError(
-                msg("Only a measure that combines by `formula` may use {function}().", function=node.function)
-            )
-        return self.column(node) if isinstance(node, str) else node
+        return literally(node, self._on_each_row, self.unit)
+
+    def _on_each_row(self, name: str) -> Row:
+        """A column, or a measure that adds up a value of this table's rows."""
+        if not self.known.column(self.source, name) and self.known.measures(name):
+            meant = self._named(name)
+            if meant.row is not None and self._on_rows(meant):
+                self.through += tuple(name for part in parts_of(meant.term) for name in part.names)
+                return meant.row
+        return self.column(name)
+
+    def _as_written(self, node: formulas.Node) -> Meant:
+        """A test is the share of rows that pass it. Anything else with a test or a function in it is added up."""
+        row = self.literally(node)
+        if formulas.is_test(node):
+            return self._of_rows(RowMath("*", row, 100.0), "rate", "%")
+        return self._of_rows(row, "amount", _unit_of(row))
 
     def whole(self, node: formulas.Node) -> Meant:
         if isinstance(node, formulas.Operation) and node.sign == "*" and 100 in (node.left, node.right):
@@ -209,8 +214,14 @@ class _Reader:
             return self._named(node)
         if isinstance(node, formulas.Call):
             return self._called(node)
-        if not isinstance(node, formulas.Operation):
+        if isinstance(node, float):
             return Meant(node, kind="constant")
+        if (
+            not isinstance(node, formulas.Operation)
+            or node.sign in formulas.CONNECTIVES
+            or _is_conditional(node)
+        ):
+            return self._as_written(node)
         left, right = self.read(node.left), self.read(node.right)
         if "date" in (left.kind, right.kind):
             return self._between(node.sign, left, right)
@@ -299,8 +310,8 @@ class _Reader:
             return self._compared(sign, end, start)
         if sign != "-":
             raise InputError(msg("Dates cannot be added, multiplied or divided."))
-        unit = self.unit if units.is_time(self.unit) else "hours" if end.row.type == "timestamp" else "days"
-        return self._of_rows(Duration(start.row, end.row, units.unit_named(unit)), "rate", unit)
+        between = duration(start.row, end.row, self.unit)
+        return self._of_rows(between, "rate", self.unit if units.is_time(self.unit) else between.unit)
 
     def _compared(self, sign: str, left: Meant, right: Meant) -> Meant:
         """The share of rows on which it holds."""

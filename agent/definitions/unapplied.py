@@ -6,15 +6,18 @@ from pydantic import BaseModel
 
 from agent.definitions import formulas
 from agent.definitions.arithmetic import Solved, solve
+from agent.definitions.closing import tables_closed
 from agent.definitions.entries import Measure, Origin
 from agent.definitions.equations import equations, rule
 from agent.definitions.exchange import rates_said
 from agent.definitions.folder import Definitions
+from agent.definitions.measures import is_money
+from agent.definitions.per_row import columns_of
 from agent.definitions.principal import main_measure
 from agent.definitions.statements import Statement
 from agent.definitions.survey import currencies_of
-from agent.definitions.terms import columns_of, meaning_of, parts_of
-from agent.lang.words import likeness, means_money, signals, words_in
+from agent.definitions.terms import meaning_of, parts_of
+from agent.lang.words import likeness, signals, words_in
 
 MOST_UNPLACED = 3  # words in a formula that name nothing. In a rate, two are enough to narrow its rows
 
@@ -29,7 +32,7 @@ class Unapplied(BaseModel):
 def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Iterator[Unapplied]:
     entries = known.entries
     for text, origin in sentences:
-        measures = [measure for measure in entries.measures if measure.origin.quote == text]
+        measures = [measure for measure in entries.measures if text in measure.origin.quote]
         rates = [rate for rate in entries.rates if rate.origin.quote == text]
         for equation in equations(text) if measures else []:
             if (solved := solve(equation, known)) and solved.unplaced > (
@@ -41,21 +44,37 @@ def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Ite
         if rates and len(rates_said(text, rates[0].currency, rates[0].to)) > len(rates):
             markers = [c for source in known.sources for c in source.columns if currencies_of(c)]
             yield Unapplied(origin=origin, columns=[(column.table, column.name) for column in markers])
-        if signals("cut_off", text):  # a month that ends on the 25th is not a period that a query can hold
-            statement = Statement(text, origin, known)
-            tables = {m.table for m in entries.measures if _is_spoken_of(m, statement)}
-            yield from (Unapplied(origin=origin, table=table) for table in sorted(tables))
+        if signals("cut_off", text) and not any(
+            r.closes_on and r.origin.quote == text for r in entries.tables
+        ):
+            yield from (
+                Unapplied(origin=origin, table=table)
+                for table in tables_closed(Statement(text, origin, known))
+            )
         is_read = measures or rates or any(text in each.origin.quote for each in entries.rules)
         if not is_read and (operands := _operands(Statement(text, origin, known))):
             # What it says of revenue bears on the table's main amount, whichever columns that has.
             is_of_revenue = any(likeness(word.text, "revenue") for word in words_in(text))
             main = main_measure(known.source(operands[0][0]), known) if is_of_revenue else None
             yield Unapplied(origin=origin, columns=operands, measure=main.name if main else "")
+        elif not is_read:
+            yield from (
+                Unapplied(origin=origin, measure=m.name) for m in _varied(Statement(text, origin, known))
+            )
 
 
-def _is_spoken_of(measure: Measure, statement: Statement) -> bool:
-    said = [word.text for word in words_in(statement.text)]
-    return any(likeness(word, name) for word in said for name in measure.names if means_money(word))
+def _varied(statement: Statement) -> Iterator[Measure]:
+    """The stated amounts that it may work out otherwise for one kind of row: "a late cancellation pays the base fee only"."""
+    known = statement.known
+    ruled = {(each.column, value) for each in known.entries.rules for value in each.values}
+    unruled = [v for v in statement.values if (v.column.name, v.values[0]) not in ruled]
+    for source in dict.fromkeys(known.source(value.column.table) for value in unruled):
+        main = main_measure(source, known)
+        if main and main.origin.by == "document" and main.combine == "formula":
+            used = {c for part in parts_of(meaning_of(main, known).term) for c in columns_of(part.value)}
+            named = [statement.mentions.column(c, known) for c in used if c.kind == "number" and is_money(c)]
+            if any(each.strength > 0.7 for each in named) or signals("surcharge", statement.text):
+                yield main
 
 
 def _divides(solved: Solved) -> bool:

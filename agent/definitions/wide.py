@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from agent.definitions.measures import is_a_size
 from agent.definitions.survey import Surveyed, fixed_period, grain_of, survey, title_of, year_in
 from agent.files import Folder, sql
 from agent.files.shapes import Column, Table
 from agent.files.sql import literal, quoted
 from agent.lang.period_words import find_periods, without_periods
 from agent.lang.periods import Grain
+from agent.lang.units import currency_in, find_units
 from agent.lang.words import folded, is_han, name_signals, plain_name
 
 Across = dict[str, dict[str, Column]]  # by what a header says besides its period, then by the period
@@ -77,6 +79,16 @@ def _labels(table: Table) -> list[Column]:
     return [c for c in table.columns if c.type == "text" or name_signals("identifier", c.name)]
 
 
+def unnested(across: Across, period: str, headings: dict[str, str]) -> list[str]:
+    """The fields that give a row for each period."""
+    names = list(dict.fromkeys(name for columns in across.values() for name in columns))
+    fields = [f"unnest([{', '.join(map(literal, names))}]) AS {quoted(period)}"]
+    for rest, columns in across.items():
+        cells = ", ".join(quoted(columns[name].name) if name in columns else "NULL" for name in names)
+        fields.append(f"unnest([{cells}]) AS {quoted(headings[rest])}")
+    return fields
+
+
 def _long(folder: Folder, members: list[tuple[Table, Across]], lists: list[list[str]]) -> Surveyed:
     first, across = members[0]
     chinese = is_han(title_of(first))
@@ -84,22 +96,26 @@ def _long(folder: Folder, members: list[tuple[Table, Across]], lists: list[list[
     amounts = {rest: rest or _what_it_holds(first) for rest in across}
     selects = []
     for table, own in members:
-        names = list(dict.fromkeys(name for columns in own.values() for name in columns))
         fields = [_in_full(folder, table, column, lists) for column in _labels(table)]
-        fields.append(f"unnest([{', '.join(map(literal, names))}]) AS {quoted(period)}")
-        for rest, columns in own.items():
-            cells = ", ".join(quoted(columns[name].name) if name in columns else "NULL" for name in names)
-            fields.append(f"unnest([{cells}]) AS {quoted(amounts[rest])}")
+        fields += unnested(own, period, amounts)
         figures = [column for columns in own.values() for column in columns.values()]
         selects.append(
             f"SELECT {', '.join(fields)} FROM {quoted(table.name)}{_without_total(folder, table, figures)}"
         )
     long = [*_labels(first), Column(period, "text")]
     for rest, run in across.items():
-        long.append(replace(next(iter(run.values())), name=amounts[rest], type="number"))
+        column = next(iter(run.values()))
+        long.append(replace(column, name=amounts[rest], type="number", unit=column.unit or _size_in(first)))
     surveyed = survey(folder, replace(first, columns=long), " UNION ALL ".join(selects))
     surveyed.source.tables = [table.name for table, _ in members]
     return surveyed
+
+
+def _size_in(table: Table) -> str:
+    """The one unit of weight or volume that its title gives, as a volume budget's does."""
+    title = title_of(table)
+    sizes = {found.unit for found in find_units(title) if is_a_size(found.unit)}
+    return sizes.pop() if len(sizes) == 1 and not currency_in(title) else ""
 
 
 def _without_total(folder: Folder, table: Table, figures: list[Column]) -> str:

@@ -72,9 +72,18 @@ def in_words(entry: Entry, language: Language) -> str:
             )
         case TableRole():
             date = plain_name(entry.date)
+            if entry.closes_on:
+                return tr(
+                    language,
+                    "rows count on their {date}, in months that close on day {day}",
+                    date=date,
+                    day=entry.closes_on,
+                )
             return tr(language, "rows count on their {date}", date=date)
         case Join():
             link = f"{entry.table}.{entry.column} → {entry.to}.{entry.key}"
+            if entry.since:
+                return tr(language, "looked up by {link}, as in force on each row's date", link=link)
             return tr(language, "looked up by {link}", link=link)
         case Code():
             code = f"{plain_name(entry.column)} {entry.value}".strip()
@@ -95,15 +104,8 @@ def in_words(entry: Entry, language: Language) -> str:
 
 
 def formula_words(formula: str) -> str:
-    def plain(node: formulas.Node) -> formulas.Node:
-        if isinstance(node, formulas.Operation):
-            return formulas.Operation(node.sign, plain(node.left), plain(node.right))
-        if isinstance(node, formulas.Call):
-            return formulas.Call(node.function, plain(node.operand))
-        return plain_name(node) if isinstance(node, str) else node
-
-    text = formulas.printed(plain(formulas.parse(formula)))
-    return text.translate(str.maketrans({"*": "×", "/": "÷", "[": "", "]": ""})).replace(" - ", " − ")
+    text = formulas.printed(formulas.parse(formula), name=plain_name)
+    return text.replace(" * ", " × ").replace(" / ", " ÷ ").replace(" - ", " − ")
 
 
 def _measure(measure: Measure, language: Language) -> str:

@@ -56,6 +56,7 @@ _MEASURES: dict[str, tuple[str, str, str, float]] = {
     "miles": ("英里", "mi|mile", "length", 1609.344),
     "ml": ("毫升", "millilit(?:re|er)s?", "volume", 0.001),
     "litres": ("升", "l|ltrs?|lit(?:re|er)s?", "volume", 1),
+    "kilolitres": ("千升", "kl|kilolit(?:re|er)s?", "volume", 1000),
     "hectolitres": ("百升", "hl|hectolit(?:re|er)s?", "volume", 100),
 }
 

@@ -14,6 +14,8 @@ HAN = "\u3400-\u9fff"
 _HAN = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:['’][a-z]+)?|%")
 # After a comma, or in the middle of a line too long for a heading.
+# A line of prose that fills its width and breaks off after a small word goes on, whatever the next begins with.
+_FULL_LINE = re.compile(r"(?m)^([^-*#|\n].{64,} (?:[a-z]+|\S+,))[ \t]*\n(?=[A-Z£$€\"“]|\d+(?![\d.)]*[.)] ))")
 _WRAPPED_CHINESE = re.compile(
     rf"\n(?:(?<=[，、]\n)|(?<=[^\n]{{30}}[{HAN}]\n))(?=[{HAN}“（])(?![一二三四五六七八九十]+、|（.）)"
 )
@@ -84,7 +86,7 @@ def is_proper_name(chinese: str) -> bool:
 
 def sentences_in(text: str) -> list[str]:
     """A line that only wraps does not end one."""
-    unwrapped = re.sub(r"(?<=[\w,])[ \t]*\n(?=[a-z(])", " ", text)
+    unwrapped = re.sub(r"(?<=[\w,)%\"”'’])[ \t]*\n(?=[a-z(])", " ", _FULL_LINE.sub(r"\1 ", text))
     unwrapped = _WRAPPED_CHINESE.sub("", unwrapped)
     return [sentence for part in _SENTENCE_END.split(unwrapped) if (sentence := part.strip(" \t-*#>•"))]
 
@@ -103,6 +105,7 @@ def name_words(name: str) -> tuple[str, ...]:
     name = re.sub(
         r"(?<=[a-z]) ?/ ?(?=(?:hr|hour|day|nt|night|unit|kg|km|mile|head)s?\b)", " per ", name, flags=re.I
     )
+    name = re.sub(r"(?<=\b[A-Z]{3}) ?/ ?(?=[a-z])", " per ", name)  # EUR/sample
     name = re.sub(r"(?i:(?<=rate)|(?<=price)|(?<=cost)|(?<=[£$€])) ?/ ?(?=[a-z])", " per ", name)
     name = re.sub(r"(?<=[A-Za-z]{2}[ _])t$", "tonnes", name)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_", " ", name).replace("#", " number ")

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 
+from agent.definitions.per_row import Duration, Row, RowFunction, RowMath, RowTest, columns_of
 from agent.definitions.sources import Column, fold
-from agent.definitions.terms import MONEY, Duration, Math, Part, Row, RowMath, Term, columns_of
+from agent.definitions.terms import MONEY, Math, Part, Term
 from agent.evidence.ledger import Cell
 from agent.files import Folder
 from agent.files.sql import PLACE, literal, quoted
@@ -180,7 +181,7 @@ class _Tracer(Compiler):
             columns[marked[0]] = f"round(({value})::DOUBLE, 6)"
         place, tables, period = rows.column(Column(source.name, PLACE, "id")), rows.tables(), ""
         if source.select:
-            placed = re.sub(r"(^| UNION ALL )SELECT ", rf"\1SELECT {quoted(PLACE)}, ", source.select)
+            placed = re.sub(r"(^| UNION ALL )SELECT (?!\*)", rf"\1SELECT {quoted(PLACE)}, ", source.select)
             tables, period = tables.replace(source.select, placed), source.of_kind("date")[-1].name
         return Selection(tables, columns, list(dict.fromkeys(where)), place, marked, period)
 
@@ -221,6 +222,10 @@ def _row_words(row: Row | None, language: Language, after: str) -> str:
         left = _row_words(row.left, language, "×" if sign in "×÷" else "+")
         text = f"{left} {sign} {_row_words(row.right, language, sign)}"
         return text if after == "+" or (sign in "×÷" and after != "÷") else f"({text})"
+    if isinstance(row, RowTest):
+        return f"({row.column.plain} {row.sign} {row.value})"
+    if isinstance(row, RowFunction):
+        return f"{row.name}({', '.join(_row_words(each, language, '+') for each in row.operands)})"
     if isinstance(row, Duration):
         start, end = row.start.plain, row.end.plain
         return tr(language, "the time from {start} to {end}", start=start, end=end)

@@ -6,22 +6,10 @@ from datetime import date
 from agent.definitions import formulas
 from agent.definitions.entries import BLANK, Entry, Measure
 from agent.definitions.folder import Definitions
-from agent.definitions.mentions import value_among
+from agent.definitions.per_row import Duration, RowMath, columns_of, label_of
 from agent.definitions.sources import Column, Source
 from agent.definitions.survey import currencies_of
-from agent.definitions.terms import (
-    MONEY,
-    Duration,
-    Math,
-    Meant,
-    Part,
-    RowMath,
-    Term,
-    columns_of,
-    currency_column,
-    meaning_of,
-    parts_of,
-)
+from agent.definitions.terms import MONEY, Math, Meant, Part, Term, currency_column, meaning_of, parts_of
 from agent.definitions.wording import formula_words, meanings_of
 from agent.errors import InputError
 from agent.lang import units
@@ -87,6 +75,14 @@ class Bound:
     def date_for(self, part: Part) -> Column | None:
         own = self.known.column(part.source, self.query.date) if self.query.date and not part.until else None
         return own or part.date or self.known.date_of(part.source)
+
+    def closing_day(self, column: Column) -> int:
+        """The day on which this date's months end, where that is not their last and whole months are asked for."""
+        role, timing = self.known.role(self.known.source(column.table)), self.timing
+        periods = [*timing.parts, *timing.buckets, *filter(None, [timing.base])]
+        is_by_day = {self.query.every, self.query.per} & {"day", "week"} or column in self.groups
+        is_monthly = not is_by_day and all(period.months for period in periods)
+        return role.closes_on if is_monthly and role.date == column.name else 0
 
 
 def bind(query: Query, known: Definitions, today: date, language: Language = "en") -> Bound:
@@ -298,16 +294,7 @@ def _value(condition: Condition, subject: Column | Meant | None) -> str:
             return name
         raise InputError(msg("{said!r} is no date. Write it like 2026-11-25 or 2026-11.", said=said))
     if isinstance(subject, Column) and subject.is_label and condition.sign in ("=", "!="):
-        if (spelt := value_among(said, subject)) or not subject.is_listed:
-            return spelt or said
-        raise InputError(
-            msg(
-                "{name} has no value {said!r}. It has: {values}.",
-                name=subject.name,
-                said=said,
-                values=listing(subject.values[:30]),
-            )
-        )
+        return label_of(subject, said)
     numbers = find_numbers(said)
     if len(numbers) != 1:
         raise InputError(

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
+from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
 from agent.definitions.sources import Column, Source
 from agent.definitions.wording import in_words
@@ -29,12 +30,12 @@ Figures from the tables. House rules are applied for you. Give only the fields t
 having tests totals. show lists rows. To change the last query, give "follows":true and only what changes."""
 # A strong model writes its query as a line. A strict schema would list each field twice, and have it type them all.
 LINE_GUIDE = f"""\
-Figures from the tables, with the house rules applied. Give only the fields asked for, as in
+Figures from the tables, with the house rules applied (a filter on rows that they leave out lifts that). Give only the fields asked for, as in
    measure: quantity; filter: city = Leeds; filter: hours > 8; period: March
-   measure: fee / hours; group: rep; rank: top 3
+   measure: fee / hours; group: rep; rank: bottom 3; period: 2026-04..2026-09
    Others: aggregate ({"|".join(get_args(Aggregate))}), per (average per month, per rep), \
 every ({"|".join(GRAINS)}), compare (previous|year earlier|budget|a period), share (the part's condition), \
-having (a condition on totals), date (which column), show (columns, to list rows)."""
+having (a condition on totals), date (which column), table (where two have such a measure), show (columns, to list rows)."""
 LINE_FOLLOWS = f" To change the last query, give {FOLLOWS}: true and only what changes."
 _CLAUSE = re.compile(r"(?:^|[;；\n])\s*([a-z]+)\s*[:：]", re.I)
 _JOIN = r"\s*[;；,，]\s*| and "
@@ -186,7 +187,7 @@ def _menu(known: Definitions, sources: Iterable[Source], values: int, with_rules
         lines.append(f"- {name}{f' ({about})' * bool(about)}: {'; '.join(_column(c, values) for c in shown)}")
         measures = [m for m in known.entries.measures if m.table == source.name]
         named = [
-            f"{m.name} = {m.formula}" if with_rules and m.combine == "formula" else m.name
+            _measure(m) if with_rules else m.name
             for m in measures
             if role.kind != "lookup" or m.combine in ("count", "active", "sum") or with_rules
         ]
@@ -199,6 +200,15 @@ def _menu(known: Definitions, sources: Iterable[Source], values: int, with_rules
         ]
         lines += [f"House rules, which SQL must apply itself: {'; '.join(dict.fromkeys(said))}"] * bool(said)
     return "\n".join(lines)
+
+
+def _measure(measure: Measure) -> str:
+    if measure.share:
+        return in_words(measure, "en")
+    if measure.combine == "formula":
+        return f"{measure.name} = {measure.formula}"
+    is_worked_out = measure.origin.by != "data" and measure.formula
+    return f"{measure.name} = {measure.combine} of {measure.formula}" if is_worked_out else measure.name
 
 
 def _column(column: Column, most: int) -> str:

@@ -33,8 +33,9 @@ from agent.query.refusals import Unanswerable
 from agent.query.shapes import Query
 from agent.query.spelling import mended
 from agent.query.tags import Tags
+from agent.query.vouching import answers_in_full
 from agent.query.weighing import Weighing
-from agent.query.written import as_written
+from agent.query.written import as_written, drops
 
 MOST_DOUBTS = 4
 SURE_LEAD = 0.25
@@ -121,7 +122,13 @@ class Reader:
             return sum(len(words_in(run.text)) for run in draft.leftovers()) + draft.penalty
 
         written = as_written(own)
-        return written if written and cost(written) - self.trust < cost(own) else own
+        if not written:
+            return own
+        # Code's reading stands where it is the model's with a forgotten part put back.
+        is_fuller = own.measure == written.measure or not (own.leftovers() or written.query.show)
+        if drops(written, own) and (is_fuller or not self.trust):
+            return own
+        return written if cost(written) - self.trust < cost(own) else own
 
     async def read(
         self, text: str, form: Form, chances: Chances, last: Query | None = None, *, must_follow: bool = False
@@ -136,7 +143,12 @@ class Reader:
             and not left
             and (first.named or first.last or first.measure in model_measures(first.tags, form))
         )
-        if not (is_chosen or self.is_sure(drafts)):
+        is_doubted = False
+        if self.trust and first.is_written and not is_chosen:
+            if not await self._is_meant(first, chances):
+                return self._asked_back(self._reading(first, left), first)
+            is_doubted = bool(first.unmet() or first.unknown_names())
+        elif not (is_chosen or self.is_sure(drafts)):
 
             def redraft(said: str, measure: Measure) -> list[Draft]:
                 return ranked_drafts(
@@ -151,12 +163,12 @@ class Reader:
             vouched = await weighing.best(first) if len(left) <= MOST_DOUBTS else None
             if not vouched and (left or not self.opinions or not (first.used or first.last)):
                 return self._asked_back(self._reading(first, left), first)
-            draft = vouched or first
+            draft, is_doubted = vouched or first, bool(self.trust and not vouched)
         reading = self._reading(draft, [])
         reading.notes = self._notes(draft)
         # A small model often lets through a word that matters, so its "yes" gives an answer for review.
         is_vouched = draft.leftovers() or len(draft.loose) > len(first.loose)
-        reading.is_unsure = not self.trust and bool(is_vouched or _is_a_guess(draft))
+        reading.is_unsure = is_doubted or (not self.trust and bool(is_vouched or _is_a_guess(draft)))
         # Nobody asks again for the one figure that they have just been given.
         reading.is_unsure |= bool(draft.last and draft.query == last and not draft.query.group)
         if reading.is_unsure:
@@ -173,6 +185,17 @@ class Reader:
         except InputError as error:
             reading.doubt = str(error)
         return reading
+
+    async def _is_meant(self, draft: Draft, chances: Chances) -> bool:
+        """A strong model's own query, with words that code cannot find in it. A name needs a condition to stand for it."""
+        if draft.unknown_names() and not draft.penalty:
+            return False
+        try:
+            compiled(bound := await asyncio.to_thread(bind, draft.query, self.known, self.today))
+        except Unanswerable:
+            return True  # the person is told what the files lack
+        asked = f"{self._gist(draft.last)}? {draft.tags.text}" if draft.last else draft.tags.text
+        return await answers_in_full(asked, bound, [word.text for word in draft.leftovers()], chances)
 
     def _in_context(self, draft: Draft) -> str:
         """The message as a model is asked about it: without its dates, and after the question that it follows."""

@@ -24,7 +24,8 @@ def record_draft(tags: Tags, today: date) -> Draft | None:
         )
         counts = [m for m in known.entries.measures if m.table == source.name and m.combine == "count"]
         others = [v for v in tags.values if v.strength >= 0.8 and not v.chars & value.chars]
-        if not (is_one_row and known.role(source).kind == "lookup" and counts) or others:
+        is_referred_to = tags.cued("which") and any(join.to == source.name for join in known.entries.joins)
+        if not (is_one_row and (known.role(source).kind == "lookup" or is_referred_to) and counts) or others:
             continue
         shown = [known.shown_as(c) for c in source.columns if c is not column]
         shown = [

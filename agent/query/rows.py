@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from agent.definitions.entries import BLANK, Rate, Rule
+from agent.definitions.entries import BLANK, Join, Rate, Rule
+from agent.definitions.formulas import CONNECTIVES
 from agent.definitions.mentions import value_among
+from agent.definitions.per_row import Duration, Row, RowFunction, RowMath, RowTest, columns_of
 from agent.definitions.sources import Column, Source, as_key, fold
 from agent.definitions.survey import currencies_of, is_yes, label_sql
-from agent.definitions.terms import Duration, Meant, Part, Row, RowMath, columns_of, currency_column
+from agent.definitions.terms import Meant, Part, currency_column
 from agent.errors import InputError
 from agent.files.sql import literal, quoted
 from agent.lang import units
@@ -17,9 +19,31 @@ from agent.query.bind import Bound, Test, common_unit, converts
 from agent.query.refusals import Unanswerable
 from agent.query.timing import resolved
 
+_EXTREMES = {"max": "greatest", "min": "least"}
+
 
 def day_sql(period_end: object) -> str:
     return f"DATE '{period_end}'"
+
+
+def _named_by(said: str, column: Column) -> str:
+    """The one value that a code's meaning is or begins with: "Geelong" for "Geelong depot"."""
+    begun = [value for value in column.values if f"{folded(said)} ".startswith(f"{folded(value)} ")]
+    return value_among(said, column) or (begun[0] if len(begun) == 1 else "")
+
+
+def _called(function: str, operands: list[str]) -> str:
+    first, *others = operands
+    if function == "if":
+        return f"(CASE WHEN {first}::BOOL THEN {' ELSE '.join(others)} END)"
+    if function == "round":
+        return f"round({first}, {others[0] if others else 0}::INT)"
+    if function == "ceil":  # 0.3 / 0.1 is a hair over 3
+        return f"ceil(round({first}, 9))"
+    # An empty cell has no minimum charge, where greatest() would pass over it.
+    return (
+        f"(CASE WHEN {first} + {others[0]} IS NOT NULL THEN {_EXTREMES[function]}({first}, {others[0]}) END)"
+    )
 
 
 @dataclass
@@ -62,8 +86,20 @@ class Rows:
                 or not (ends[0].untidy or ends[1].untidy or _are_spelt_apart(ends[0], ends[1]))
             )
             on = f"{own} = {theirs}" if is_alike else f"{as_key(own)} = {as_key(theirs)}"
-            lines.append(f"LEFT JOIN {self.known.source(join.to).relation} {self._alias(join.to)} ON {on}")
+            if join.since:
+                on += f" AND {self._dated(join)}"
+            lines.append(
+                "ASOF " * bool(join.since)
+                + f"LEFT JOIN {self.known.source(join.to).relation} {self._alias(join.to)} ON {on}"
+            )
         return "\n".join(lines)
+
+    def _dated(self, join: Join) -> str:
+        """The row that was in force on the date that counts."""
+        own = self.known.source(join.table)
+        counts, since = own.column(self.known.role(own).date), self.known.source(join.to).column(join.since)
+        assert counts and since
+        return f"{self._date(counts)} >= {self._date(since)}"
 
     def own(self, column: Column) -> Column:
         """This table's column for the same things."""
@@ -84,7 +120,13 @@ class Rows:
                 ]
             if row.sign == "/":
                 sides[1] = sides[1] if isinstance(row.right, float) else f"nullif({sides[1]}, 0)"
-            return f"({sides[0]} {row.sign} {sides[1]})" + "::INT" * (row.sign[0] in "<>")
+            if row.sign in CONNECTIVES:
+                sides = [f"{sql}::BOOL" for sql in sides]
+            return f"({sides[0]} {row.sign} {sides[1]})" + "::INT" * (row.sign not in "+-*/")
+        if isinstance(row, RowTest):
+            return f"(({self.test(Test(row.column, row.column.name, row.sign, (row.value,)))}) IS TRUE)::INT"
+        if isinstance(row, RowFunction):
+            return _called(row.name, [self.value(operand, part) for operand in row.operands])
         if isinstance(row, Duration):
             seconds = units.factor(row.unit, "seconds")
             return f"(date_diff('second', {self.column(row.start)}, {self.column(row.end)}) / {seconds:g})"
@@ -97,7 +139,9 @@ class Rows:
         return self._converted(row, part) if part else self.column(row)
 
     def _has_gaps(self, row: Row) -> bool:
-        return any(c.kind == "number" and c.filled < self.known.source(c.table).rows for c in columns_of(row))
+        return isinstance(row, RowFunction) or any(
+            c.kind == "number" and c.filled < self.known.source(c.table).rows for c in columns_of(row)
+        )
 
     def _converted(self, column: Column, part: Part) -> str:
         sql, rates = self.column(column), self.known.entries.rates
@@ -171,7 +215,15 @@ class Rows:
         return label_sql([self._qualified(column.table, name) for name in column.parts])
 
     def day(self, column: Column) -> str:
-        """A row's date. For a label such as "Nov 2026", its first day."""
+        """The day that a row counts on. Past the day that the books close, that is the next month's first."""
+        day = self._date(column)
+        if closes := self.bound.closing_day(column):
+            self.bound.applied.append(self.known.role(self.known.source(column.table)))
+            return f"(CASE WHEN day({day}) > {closes} THEN last_day({day}) + 1 ELSE {day} END)"
+        return day
+
+    def _date(self, column: Column) -> str:
+        """For a label such as "Nov 2026", its first day."""
         if not column.periods:
             return self.column(column) + "::DATE" * (column.type == "timestamp")
         days = self.known.days_of(column).items()
@@ -205,7 +257,7 @@ class Rows:
         if test.said and test.sign in ("=", "!=") and not self.known.counterpart(self.source, subject):
             # A budget may spell out what the ledger has as a code.
             for other in self.source.of_kind("text"):
-                if all(spelt := [value_among(said, other) or "" for said in test.said]):
+                if all(spelt := [_named_by(said, other) for said in test.said]):
                     return self.test(replace(test, subject=other, values=tuple(spelt), said=()))
         column = self.own(subject)
         if test.sign == "contains":

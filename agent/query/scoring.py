@@ -3,8 +3,9 @@
 from agent.definitions import formulas
 from agent.definitions.equations import ASIDE
 from agent.definitions.measures import lists_goods, quantity_in, rows_of
+from agent.definitions.per_row import Duration, columns_of
 from agent.definitions.principal import main_measure
-from agent.definitions.terms import Duration, columns_of, parts_of
+from agent.definitions.terms import parts_of
 from agent.lang import units
 from agent.lang.words import is_han, means_money, name_signals, signals, words_in
 from agent.query.budgets import affinity, is_budget

@@ -5,7 +5,7 @@ The question's own words decide where they speak. The model's form decides betwe
 
 from agent.definitions.formulas import COMPARISONS
 from agent.definitions.mentions import Valued
-from agent.definitions.terms import RowMath
+from agent.definitions.per_row import RowMath
 from agent.query.conditions import place_filled, place_limits, place_values
 from agent.query.context import use_context, use_units
 from agent.query.dating import date_by_condition, only_current, place_date, place_periods

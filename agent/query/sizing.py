@@ -10,9 +10,10 @@ from agent.definitions.folder import Definitions
 from agent.definitions.formulas import ref
 from agent.definitions.layers import overlaid
 from agent.definitions.measures import in_its_language, is_money, is_percent, is_price
+from agent.definitions.per_row import columns_of
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Source
-from agent.definitions.terms import columns_of, is_in_money, meaning_of, parts_of
+from agent.definitions.terms import is_in_money, meaning_of, parts_of
 from agent.definitions.unapplied import Unapplied
 from agent.errors import DeskmateError
 from agent.files import Folder

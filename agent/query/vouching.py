@@ -6,19 +6,22 @@ A small model fills a form badly, but it can tell whether a figure is the one th
 from string import ascii_uppercase
 
 from agent.definitions.measures import rows_of
-from agent.definitions.sources import Source
+from agent.definitions.sources import Column, Source
 from agent.definitions.statuses import Chances
-from agent.definitions.wording import listed
+from agent.definitions.wording import in_words, listed
 from agent.lang.messages import in_language, msg
 from agent.lang.period_words import without_periods
 from agent.lang.words import is_han
 from agent.language import Language
 from agent.query.bind import Bound
-from agent.query.describe import condition_words, groups_words, measure_words
+from agent.query.describe import condition_words, description, groups_words, measure_words
 
 MOST_OPTIONS = 24
 
 SAME = "A manager asks a question in their own words. Say whether the figure is the one that they ask for. Answer yes or no."
+IN_FULL = """\
+Say whether the figure is the one that the question asks for. Answer no if any word of the question asks for a condition, a \
+name or another thing that the figure does not take in. Other words for what it does take in are fine."""
 SAME_EXAMPLES = [
     ("how much did we pull in from bikes", "total sales, product Bike", "yes"),
     ("sales on rainy days", "total sales", "no"),
@@ -84,6 +87,25 @@ async def chance_that_it_answers(question: str, words: str, chances: Chances) ->
         messages += [("user", f"Question: {asked}\nFigure: {figure}"), ("assistant", reply)]
     messages.append(("user", f"Question: {question}\nFigure: {words}"))
     return (await chances(messages, ["yes", "no"]))["yes"]
+
+
+async def answers_in_full(question: str, bound: Bound, unplaced: list[str], chances: Chances) -> bool:
+    """For a strong model, which is shown the period and the definitions too."""
+    known, measures = bound.known, [figure.measure for figure in bound.figures]
+    tested = {
+        (test.subject.table, test.subject.name) for test in bound.tests if isinstance(test.subject, Column)
+    }
+    codes = [code for code in known.entries.codes if (code.table, code.column) in tested]
+    entries = [*(m for m in measures if m.origin.by != "data" and not bound.shown), *bound.applied, *codes]
+    lines = [
+        f"Question: {question}",
+        f"Figure: {table_words(bound.source)}: {description(bound)}",
+        f"Definitions: {'; '.join(dict.fromkeys(in_words(entry, 'en') for entry in entries))}"
+        * bool(entries),
+        f"Words not matched: {'; '.join(unplaced)}" * bool(unplaced),
+    ]
+    messages = [("system", IN_FULL), ("user", "\n".join(filter(None, lines)))]
+    return (await chances(messages, ["yes", "no"]))["yes"] >= 0.5
 
 
 async def likeliest(asked: str, options: list[str], chances: Chances) -> list[tuple[int, float]]:

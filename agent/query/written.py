@@ -9,7 +9,7 @@ from agent.errors import InputError
 from agent.lang.numbers import find_numbers
 from agent.lang.period_words import period_named
 from agent.lang.periods import GRAINS
-from agent.lang.words import signals
+from agent.lang.words import signals, words_in
 from agent.query.bind import bind
 from agent.query.choose import model_measures
 from agent.query.compile import compiled
@@ -17,7 +17,7 @@ from agent.query.context import use_context, use_units
 from agent.query.draft import Draft
 from agent.query.form import Form
 from agent.query.refusals import Unanswerable
-from agent.query.shapes import BUDGET, Condition, Query
+from agent.query.shapes import BUDGET, ROWS, Condition, Query
 from agent.query.tags import MOVING, RANKING, chars_of
 
 UNASKED = 0.6  # the cost of each part that no word asks for, beside 1 for each word left over
@@ -33,7 +33,7 @@ CARRIES = {
 
 
 def as_written(own: Draft) -> Draft | None:
-    """None where it cannot run, or drops a name, a number or a change that code's own reading has placed."""
+    """None where it cannot run."""
     with suppress(InputError):
         if draft := _start(own):
             _use_measures(draft)
@@ -42,12 +42,23 @@ def as_written(own: Draft) -> Draft | None:
             use_units(draft)
             use_context(draft)
             _require_periods(draft, own)
-            sure = [
-                value.chars for value in own.tags.values if value.strength >= 0.8 and len(value.chars) > 1
-            ]
-            sure += [*map(chars_of, own.tags.limits), *map(chars_of, draft.unmet())]
-            return None if any(chars <= own.used and not chars & draft.used for chars in sure) else draft
+            return draft
     return None
+
+
+def drops(written: Draft, own: Draft) -> bool:
+    """Whether it lacks a name, a number or a change that code has placed. A house rule may see to a status."""
+    ruled = {(rule.table, rule.column) for rule in own.known.entries.rules}
+    has_its_own = written.measure.origin.by in ("document", "person")
+    sure = [
+        value.chars
+        for value in own.tags.values
+        if value.strength >= 0.8
+        and len(value.chars) > 1
+        and not (has_its_own and (value.column.table, value.column.name) in ruled)
+    ]
+    sure += [*map(chars_of, own.tags.limits), *map(chars_of, written.unmet())]
+    return any(chars <= own.used and not chars & written.used for chars in sure)
 
 
 def on_its_table(query: Query, draft: Draft) -> Query | None:
@@ -69,6 +80,7 @@ def _start(own: Draft) -> Draft | None:
     form, tags = own.form, own.tags
     last = own.last if form.follows else None
     query = last.but(**form.query.arguments() | {"table": ""}) if last else form.query
+    query = query.but(measure=ROWS) if query.show and query.table and not query.measure else query
     if not query.measure or not (placed := on_its_table(query, own)):
         return None
     # Code's name for a period stays symbolic, where a model writes out its days.
@@ -82,7 +94,29 @@ def _start(own: Draft) -> Draft | None:
         rank=placed.rank if placed.group or placed.every or placed.show else None,
     )
     measure = model_measures(tags, Form(placed))[0]
-    return Draft(tags, form, measure, own.today, own.last, placed, is_written=True)
+    draft = Draft(tags, form, measure, own.today, own.last, placed, is_written=True)
+    draft.change(filter=[_spelt(condition, draft) for condition in placed.filter])
+    return draft
+
+
+def _spelt(condition: Condition, draft: Draft) -> Condition:
+    """A model is shown only some of a column's values, and guesses how the others are spelt."""
+    column = draft.column(condition.name)
+    if (
+        not column
+        or not column.is_label
+        or condition.sign not in ("=", "!=")
+        or value_among(condition.value, column)
+    ):
+        return condition
+    said = [word.text for word in words_in(condition.value)]
+    found = [
+        v for v in column.values if said and all(any(w.text.startswith(s) for w in words_in(v)) for s in said)
+    ]
+    if len(found) != 1:
+        return condition
+    draft.loose[condition.value] = found[0]
+    return condition.model_copy(update={"value": found[0]})
 
 
 def _use_measures(draft: Draft) -> None:
@@ -142,7 +176,7 @@ def _use_shape(draft: Draft) -> None:
     draft.use(tags.dated)
     if tags.periods and draft.query.period not in [period.name for period in tags.periods]:
         draft.use({n for word in draft.leftovers() if signals("timely", word.text) for n in chars_of(word)})
-    for name in (*draft.query.group, draft.query.per, draft.query.date):
+    for name in (*draft.query.group, *draft.query.show, draft.query.per, draft.query.date):
         if column := draft.column(name):
             shown = draft.known.shown_as(column)
             chars = draft.where(column).chars | draft.where(shown).chars

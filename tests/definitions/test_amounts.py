@@ -176,16 +176,16 @@ def test_what_is_said_to_be_no_revenue_is_left_out(ask, header, kinds, note, mea
 
 
 @pytest.mark.parametrize(
-    ("note", "is_doubted"),
+    ("note", "closes_early"),
     [
         ("The month closes on the 25th, and later sales go into the next.", True),
         ("每月25日扎账，此后的收入算下个月。", True),
         ("Sales invoices are due on the 25th of the next month.", False),
     ],
 )
-def test_a_month_that_closes_early_is_quoted(ask, note, is_doubted):
-    found = ask({"lines.csv": table("Ref,Date,Qty,Price"), "notes.md": note})
-    assert found.get("in_doubt", False) == is_doubted
+def test_a_month_that_closes_early_is_read(ask, note, closes_early):
+    found = ask({"lines.csv": table("Ref,Date,Qty,Price"), "notes.md": note}, every="month")
+    assert ("close on day 25" in " ".join(found["rules"])) == closes_early
 
 
 def test_one_sheet_of_codes_serves_unlike_columns(ask):

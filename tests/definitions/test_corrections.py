@@ -79,6 +79,7 @@ def test_an_endpoint_goes_over_the_definitions_once_and_only_what_fits_is_kept(m
         return {"wrong": [int(number)], "rules": rules, "measures": [{"name": "x", "table": "nowhere"}]}
 
     model.expect(review, schema="Definitions")
+    model.expect({"wrong": []}, schema="Definitions", when="Colour")
     kept = [line for line in firm.LINES if line.kind != "VOID" and line.channel != "App"]
     with_quotes = sum(line.amount for line in kept if line.day.year == 2026)
     assert sales()["evidence"][0]["rows"] == sales()["evidence"][0]["rows"] == [[with_quotes]]

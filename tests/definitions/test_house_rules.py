@@ -126,7 +126,7 @@ def test_a_trusted_model_can_say_which_date_counts(tmp_path, monkeypatch):
     desk = firm.desk_on(folder, tmp_path)
 
     async def ask(messages, schema, tokens):
-        return {"dates": [{"name": "jobs", "date": "Shipped", "sentence": 1}]}
+        return {"tables": [{"table": "jobs", "date": "Shipped", "sentence": 1}]}
 
     def date():
         return desk.library.definitions.role(desk.library.definitions.source("jobs")).date

@@ -1,0 +1,180 @@
+"""Formulas with tests and functions, prices that change, months that close early, and exports with new headers."""
+
+import asyncio
+import math
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from agent.definitions import formulas
+from agent.definitions.entries import Measure
+from agent.errors import DeskmateError
+from agent.tools.pivot import pivot
+from tests import firm
+
+draw = random.Random(3)
+KINDS = {"K1": (10, 12), "K2": (20, 25), "K3": (30, 31)}  # the price in 2025 and in 2026
+JOBS = [
+    (
+        date(2025, 1, 1) + timedelta(n * 2),
+        draw.choice(list(KINDS)),
+        draw.randint(1, 9),
+        draw.choice(["Std", "Std", "Rush"]),
+    )
+    for n in range(365)
+]
+HEADER = "Job ID,Date,Kind code,Qty,Speed"
+
+
+def lines(jobs, header=HEADER):
+    return [header, *(f"J{day.toordinal()},{day},{kind},{qty},{speed}" for day, kind, qty, speed in jobs)]
+
+
+@pytest.fixture
+def desk_of(tmp_path):
+    def make(**files):
+        (folder := tmp_path / "files").mkdir()
+        for name, text in ({"jobs": lines(JOBS)} | files).items():
+            if text:
+                (folder / f"{name}.{'md' if name == 'notes' else 'csv'}").write_text("\n".join(text))
+        return firm.desk_on(folder, tmp_path)
+
+    return make
+
+
+def found(desk, **query):
+    return asyncio.run(pivot.run(query, desk))[0]
+
+
+def value(desk, **query):
+    return found(desk, **query)["rows"][-1][-1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "each"),
+    [
+        ('if(Speed = "rush", Qty * 1.5, Qty)', lambda day, kind, qty, speed: qty * (1.5 if speed == "Rush" else 1)),
+        ("Qty + if(Speed <> 'Std' and Qty >= 5, 7)", lambda day, kind, qty, speed: qty + 7 * (speed == "Rush" and qty >= 5)),
+        ("max(Qty, 4) * 2", lambda day, kind, qty, speed: max(qty, 4) * 2),
+        ("ceil(Qty / 7)", lambda day, kind, qty, speed: math.ceil(qty / 7)),
+        ('if(Date >= "2026-04" or [Kind code] = "K1", 1, 0)', lambda day, kind, *_: day >= date(2026, 4, 1) or kind == "K1"),
+    ],
+)  # fmt: skip
+def test_a_formula_may_test_each_row(desk_of, formula, each):
+    assert value(desk_of(), table="jobs", measure=formula) == pytest.approx(sum(each(*job) for job in JOBS))
+
+
+def test_a_test_by_itself_is_a_share_and_an_if_with_no_else_leaves_rows_out(desk_of):
+    desk, rushed = desk_of(), [qty for _, _, qty, speed in JOBS if speed == "Rush"]
+    assert value(desk, table="jobs", measure='Speed = "Rush"') == pytest.approx(
+        100 * len(rushed) / 365, abs=0.01
+    )
+    desk.library.remember(
+        [Measure(name="rush size", table="jobs", formula='if(Speed = "Rush", Qty)', combine="average")]
+    )
+    assert value(desk, measure="rush size") == pytest.approx(sum(rushed) / len(rushed), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "formula", ['if(Speed = "Slow", 1, 0)', "max(Speed, 2)", 'Qty * "x"', 'Date = "soon"', "if(Qty)"]
+)
+def test_a_formula_that_does_not_fit_the_table_is_refused(desk_of, formula):
+    with pytest.raises(DeskmateError):
+        found(desk_of(), table="jobs", measure=formula)
+
+
+def test_any_tree_is_read_back_as_it_was_printed():
+    random_ = random.Random(1)
+
+    def tree(depth):
+        if not depth:
+            return random_.choice(["Qty", "and", "Rate/Mi", "a ] b", 2.5, formulas.Label('it\'s "x" or [y]')])
+        if random_.random() < 0.3:
+            return formulas.RowCall("if", (tree(depth - 1), tree(0), tree(depth - 1)))
+        sign = random_.choice([*"+-*/", *formulas.COMPARISONS, *formulas.CONNECTIVES])
+        return formulas.Operation(sign, tree(depth - 1), tree(random_.randrange(depth)))
+
+    for each in (tree(3) for _ in range(300)):
+        assert formulas.parse(formulas.printed(each)) == each
+
+
+def test_a_price_list_with_a_column_for_each_year(desk_of):
+    prices = [
+        "Kind code,Kind name,Price 2025,Price 2026",
+        *(f"{k},Sort {k[1] * 2}x,{a},{b}" for k, (a, b) in KINDS.items()),
+    ]
+    desk = desk_of(kinds=prices)
+    sold = [qty * KINDS[kind][day.year - 2025] for day, kind, qty, _ in JOBS]
+    assert value(desk, measure="sales") == sum(sold)
+    assert value(desk, measure="sales", filter=["Kind name = Sort 22x"]) == sum(
+        amount for amount, job in zip(sold, JOBS, strict=True) if job[1] == "K2"
+    )
+
+
+def test_a_price_holds_from_its_date_until_the_next(desk_of):
+    rows = [
+        f"{k},{day},{price}"
+        for k, own in KINDS.items()
+        for day, price in zip(("2024-12-01", "2026-03-15"), own, strict=True)
+    ]
+    sold = sum(qty * KINDS[kind][day >= date(2026, 3, 15)] for day, kind, qty, _ in JOBS)
+    assert value(desk_of(prices=["Kind code,Valid from,Unit price", *rows]), measure="sales") == sold
+
+
+@pytest.mark.parametrize(
+    "note", ["Our sales months close on the 25th.", "For sales, months run from the 26th to the 25th."]
+)
+def test_months_may_close_early_and_days_stay_days(desk_of, note):
+    desk = desk_of(kinds=["Kind code,Price", "K1,1", "K2,1", "K3,1"], notes=[note])
+    march = found(desk, measure="sales", period="2026-03")
+    assert march["rows"] == [
+        [sum(job[2] for job in JOBS if date(2026, 2, 26) <= job[0] <= date(2026, 3, 25))]
+    ]
+    assert "close on day 25" in " ".join(march["rules"]) and not march.get("in_doubt")
+    days = sum(job[2] for job in JOBS if date(2026, 3, 20) <= job[0] <= date(2026, 3, 29))
+    assert value(desk, measure="sales", period="2026-03-20..2026-03-29") == days
+
+
+def test_a_day_that_may_be_a_months_first_is_only_quoted(desk_of):
+    desk = desk_of(
+        kinds=["Kind code,Price", "K1,1", "K2,1", "K3,1"], notes=["For sales, months run from the 26th."]
+    )
+    assert found(desk, measure="sales", period="2026-03")["in_doubt"]
+
+
+def test_an_export_whose_headers_changed_is_one_table(desk_of):
+    old, new = ([job for job in JOBS if job[0].year == year] for year in (2025, 2026))
+    desk = desk_of(jobs=None, old_system=lines(old, "JOB_NO,DT,KND,N,PRIO"), new_system=lines(new))
+    assert value(desk, measure="Qty", filter=["Speed = Rush"]) == sum(
+        job[2] for job in JOBS if job[3] == "Rush"
+    )
+
+
+def test_tables_of_the_same_dates_stay_apart(desk_of):
+    assert len(desk_of(quotes=lines(JOBS, "Quote ID,Sent,Sort,Units,Pace")).definitions.sources) == 2
+
+
+def test_a_trusted_model_is_told_what_did_not_fit_and_what_is_still_unsaid_is_quoted(desk_of, monkeypatch):
+    monkeypatch.setenv("LLM_MODEL", "any")
+    notes = ["Rush jobs carry half as much again.", "Old friends of the house get a little off."]
+    desk = desk_of(kinds=["Kind code,Price", "K1,2", "K2,2", "K3,2"], notes=notes)
+    sales = {"name": "sales", "table": "jobs", "combine": "sum", "unit": "money", "sentence": 1}
+    replies = [
+        {"measures": [sales | {"formula": 'Qty * Price * if(Speed = "R", 1.5, 1)'}]},
+        {
+            "measures": [sales | {"formula": 'Qty * Price * if(Speed = "Rush", 1.5, 1)'}],
+            "unsaid": [{"table": "jobs", "sentence": 2}],
+        },
+    ]
+    asked = []
+
+    async def ask(messages, schema, tokens):
+        asked.append(messages[-1][1])
+        return replies.pop(0)
+
+    asyncio.run(desk.library.read_documents(ask, None, lambda *_: None))
+    answer = found(desk, measure="sales")
+    assert answer["rows"] == [[sum(qty * (3 if speed == "Rush" else 2) for _, _, qty, speed in JOBS)]]
+    assert "It has: Std, Rush" in asked[1]
+    assert "Old friends" in answer["notice"] and "half as much" not in answer["notice"]
