@@ -9,7 +9,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Container
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from agent.files.readers.base import Content, Heading, Paragraph, Tabular, runs_
 from agent.files.scan import FORMATS, entry_of, suffix_of
 from agent.files.secrets import redacted
 from agent.files.shapes import Table, Unreadable
-from agent.files.store import Part, dumps
+from agent.files.store import Extract, Part, dumps
 from agent.files.tables import Hints
 from agent.files.withholding import withhold
 from agent.files.words import keywords, terms
@@ -28,23 +28,6 @@ INLINE_CELLS = 20_000  # a larger table is kept as Parquet, which a query need n
 NESTING = 5  # of messages within messages
 _NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)]
 Reader = Callable[[Path, Content], list[tuple[str, bytes]] | None]  # an e-mail's returns its attachments
-
-
-@dataclass
-class Extract:
-    skipped: str | None = None
-    title: str = ""
-    characters: int = 0  # of prose
-    keywords: list[str] = field(default_factory=list)
-    textless_pages: list[int] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    passages: list[tuple[str, str, str | None, str, str, str]] = field(
-        default_factory=list
-    )  # as in `passages` and `terms`
-    tables: list[tuple[str, str | None]] = field(default_factory=list)  # a Part and its cells, as JSON
-    omitted: list[dict[str, str]] = field(default_factory=list)
-    attachments: dict[str, "Extract"] = field(default_factory=dict)  # by source
-    retry: float | None = None  # when to read it again, after a fault that may pass
 
 
 def extract_all(files: list[tuple[str, str]], hints: Hints, store: Path) -> list[Extract]:
@@ -164,14 +147,15 @@ def _table(source: str, block: Tabular, store: Path) -> tuple[str, str | None]:
         digest, runs = hashlib.sha256((store / file).read_bytes()).hexdigest(), list(block.runs)
     else:
         columns, values = typed.data()
-        rows, file, cells = len(values[0]), "", json.dumps(values, ensure_ascii=False)
+        lists = [json.dumps(column, ensure_ascii=False) for column in values]
+        rows, file, cells = len(values[0]), "", f"[{', '.join(lists)}]"
         digest = hashlib.sha256(cells.encode()).hexdigest()
         numbers = (line.number for row, line in enumerate(typed.lines) if row not in typed.total_rows)
         runs = runs_of(numbers, block.row_places)
         if rows * len(columns) > INLINE_CELLS:
             from agent.files.sql.engine import save_cells
 
-            file, cells = save_cells(columns, values, store), None
+            file, cells = save_cells(columns, lists, store), None
     table = Table("", source, block.place, rows, columns, typed.title, typed.unit, typed.caveats)
     positions = [] if block.in_document else typed.positions
     return dumps(Part(table, block.sheet, block.in_document, digest, file, runs, positions)), cells

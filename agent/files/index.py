@@ -13,11 +13,11 @@ from uuid import uuid4
 
 from agent.files import limits, store, workers
 from agent.files.combine import arrange
-from agent.files.extract import Extract
 from agent.files.notes import for_planner, hints_in, read_notes
 from agent.files.overlap import StoredCells
 from agent.files.scan import Entry
 from agent.files.shapes import Table
+from agent.files.store import Extract
 from agent.files.tables import Hints
 from agent.files.words import terms
 from agent.lang.messages import msg, wordings

@@ -6,7 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -49,6 +49,25 @@ class Part:
     file: str  # its Parquet file, if it is large
     runs: list[Run]
     positions: list[int]  # of its columns in their sheet
+
+
+@dataclass
+class Extract:
+    """What a worker made of one file."""
+
+    skipped: str | None = None
+    title: str = ""
+    characters: int = 0  # of prose
+    keywords: list[str] = field(default_factory=list)
+    textless_pages: list[int] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    passages: list[tuple[str, str, str | None, str, str, str]] = field(
+        default_factory=list
+    )  # as in `passages` and `terms`
+    tables: list[tuple[str, str | None]] = field(default_factory=list)  # a Part and its cells, as JSON
+    omitted: list[dict[str, str]] = field(default_factory=list)
+    attachments: dict[str, "Extract"] = field(default_factory=dict)  # by source
+    retry: float | None = None  # when to read it again, after a fault that may pass
 
 
 # A table's parts, and where each has each of its columns, or the text that fills that column for the part.

@@ -14,8 +14,9 @@ FRAGMENT = 0.5  # the weight of Chinese characters that are not a word of the qu
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_HAN}]+|\d+(?:\.\d+)?(?![^\W_{_HAN}])|[^\W_{_HAN}]+")
 _IS_HAN = re.compile(f"[{_HAN}]")
-_DROPPED = re.compile(r"[\u0300-\u036f]|(?<=\d),(?=\d{3})|['’]s\b")
-_NOTE_MARK = re.compile(r"(?:(?<=[0-9])|(?<=[A-Za-z]{3}))[⁰¹²³⁴-⁹]+")  # 120¹ is not 1201, but m² is m2
+# These two open with a set of characters and then look back, which is several times quicker to search for.
+_DROPPED = re.compile(r"[\u0300-\u036f,'’](?:(?<![,'’])|(?<=\d,)(?=\d{3})|(?<=['’])s\b)")
+_NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹](?:(?<=[0-9].)|(?<=[A-Za-z]{3}.))[⁰¹²³⁴-⁹]*")  # 120¹ is not 1201; m² is m2
 _ENGLISH = """a about after all also am an and any are as at be because been before being both but by can could
 did do does each for from had has have he her here him his how i if in into is it its just many me more most much
 my no not of on or other our out over please s she should so some such t tell than that the their them then there

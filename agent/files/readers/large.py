@@ -157,9 +157,9 @@ def _is_regular(connection: Connection, sample: TypedTable, positions: list[int]
         return False
     sparse = " OR ".join(f"{name} IS NULL" for name in usual[:50]) or "false"
     names = list(dict.fromkeys([f"c{positions[0]}", *labels[:20]]))
-    source = long_form(f"(SELECT {', '.join(names)}, {sparse} AS sparse FROM raw)", names)
+    source = long_form("raw", names, f"{sparse} AS sparse")
     # A value with digits at both ends is no total's label, and that test is far cheaper than the pattern.
-    worded = "NOT (cell BETWEEN '0' AND ':' AND right(cell, 1) BETWEEN '0' AND '9')"
+    worded = "NOT (cell BETWEEN '0' AND ':' AND cell[-1] BETWEEN '0' AND '9')"
     seen = f"SELECT DISTINCT cell, sparse FROM {source} WHERE {worded}"
     query = f"WITH seen AS MATERIALIZED ({seen}) FROM seen WHERE regexp_matches(cell, ?)"
     return not any(

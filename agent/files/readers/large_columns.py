@@ -71,7 +71,7 @@ def read_whole(connection: Connection, table: TypedTable, hints: Hints, few: int
 
 
 def _cells(names: list[str]) -> str:
-    return long_form(f"(SELECT rowid AS line, {', '.join(names)} FROM raw)", names)
+    return long_form("raw", names, "rowid AS line")
 
 
 def _plain_numbers(connection: Connection, table: TypedTable, hints: Hints) -> dict[str, dict[str, int]]:

@@ -13,9 +13,12 @@ from agent.files.readers.containers import check_package
 from agent.files.readers.drawings import Element, add_chart, diagram_text, shape_text
 from agent.files.readers.markup import add_table, add_text
 
+Corners = dict[object, tuple[int, int]]  # top and left
+
 
 def read_slides(path: Path, content: Content) -> None:
     check_package(path)
+    inherited: Corners = {}
     for number, slide in enumerate(pptx.Presentation(str(path)).slides, 1):
         for wrapper in slide.element.findall(".//{*}AlternateContent"):  # the library passes over these
             for shape in wrapper.findall("{*}Choice[1]/*"):
@@ -24,7 +27,7 @@ def read_slides(path: Path, content: Content) -> None:
         before, title = len(content.blocks), slide.shapes.title
         if title is not None:
             add_text(content, _text(title), place, level=1)
-        for shape in _shapes(slide.shapes):
+        for shape in _shapes(slide.shapes, inherited):
             if getattr(shape, "has_table", False):
                 _add_table(shape.table, place, content)
             elif getattr(shape, "has_chart", False):
@@ -39,9 +42,20 @@ def read_slides(path: Path, content: Content) -> None:
             content.textless_pages.append(number)
 
 
-def _shapes(shapes: Any) -> Iterator[Any]:
-    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
-        yield from _shapes(shape.shapes) if isinstance(shape, GroupShape) else [shape]
+def _shapes(shapes: Any, inherited: Corners) -> Iterator[Any]:
+    for shape in sorted(shapes, key=lambda shape: _corner(shape, inherited)):
+        yield from _shapes(shape.shapes, inherited) if isinstance(shape, GroupShape) else [shape]
+
+
+def _corner(shape: Any, inherited: Corners) -> tuple[int, int]:
+    """A placeholder with no place of its own has its layout's, which is slow to look up."""
+    holder = shape.element.find("*/{*}nvPr/{*}ph")
+    if holder is None or shape.element.find(".//{*}off") is not None:
+        return shape.top or 0, shape.left or 0
+    key = (shape.part.slide_layout.part, type(shape), holder.get("idx"))
+    if key not in inherited:
+        inherited[key] = shape.top or 0, shape.left or 0
+    return inherited[key]
 
 
 def _text(shape: Any) -> str:

@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from agent.files.tables.columns import LISTED_VALUES, usual_gap
 
 Connection = duckdb.DuckDBPyConnection
 FEW_ROWS = 20_000  # up to this many are read like any other records
+_FEW_COLUMNS = 16  # a scan for each is twice as quick as UNPIVOT, but hundreds are slow to plan
 _TYPES: list[tuple[str, ColumnType]] = [
     (r"U?(TINY|SMALL)INT|U?INTEGER|BIGINT", "integer"),
     (r"FLOAT|DOUBLE|DECIMAL\(.*\)", "number"),
@@ -59,9 +60,15 @@ def read_parquet(path: Path, content: Content) -> None:
         )
 
 
-def long_form(source: str, names: Iterable[str]) -> str:
+def long_form(source: str, names: Collection[str], *beside: str) -> str:
     """These columns, of one type, as rows of `name` and `cell`, so that one query serves them all."""
-    return f"{source} UNPIVOT (cell FOR name IN ({', '.join(names)}))"
+    if len(names) > _FEW_COLUMNS:
+        listed = ", ".join(names)
+        return f"(SELECT {', '.join([listed, *beside])} FROM {source}) UNPIVOT (cell FOR name IN ({listed}))"
+    selects = (", ".join([f"'{name}' AS name", f"{name} AS cell", *beside]) for name in names)
+    return (
+        f"({' UNION ALL '.join(f'SELECT {each} FROM {source} WHERE cell IS NOT NULL' for each in selects)})"
+    )
 
 
 def store(connection: Connection, select: str, columns: list[Column], folder: Path) -> Stored:
@@ -81,8 +88,7 @@ def _described(
     """Past a few thousand, the number of distinct figures or times is an estimate."""
 
     def by_name(select: str, names: Collection[str], each: str) -> list[tuple[Any, ...]]:
-        cells = long_form(f"(SELECT {', '.join(names)} FROM {source})", names)
-        cells = f"(SELECT name, {each} AS cell, count(*) AS n FROM {cells} GROUP BY ALL)"
+        cells = f"(SELECT name, {each} AS cell, count(*) AS n FROM {long_form(source, names)} GROUP BY ALL)"
         return (
             connection.execute(f"SELECT name, {select} FROM {cells} GROUP BY 1").fetchall() if names else []
         )

@@ -47,8 +47,12 @@ def parquet(path: Path) -> str:
 
 def select_cells(types: Sequence[ColumnType], values: Sequence[Sequence[Cell]]) -> tuple[str, list[str]]:
     """A SELECT of columns c0, c1, ... and its parameters. JSON is the quickest way in without Arrow."""
+    return _select_lists(types), [json.dumps(column, ensure_ascii=False) for column in values]
+
+
+def _select_lists(types: Sequence[ColumnType]) -> str:
     columns = [f"""unnest(from_json_strict(?, '["{SQL_TYPES[t]}"]')) AS c{i}""" for i, t in enumerate(types)]
-    return f"SELECT {', '.join(columns)}", [json.dumps(column, ensure_ascii=False) for column in values]
+    return f"SELECT {', '.join(columns)}"
 
 
 def save(
@@ -59,7 +63,7 @@ def save(
     return name
 
 
-def save_cells(columns: Sequence[Column], values: Sequence[Sequence[Cell]], store: Path) -> str:
-    select, parameters = select_cells([column.type for column in columns], values)
+def save_cells(columns: Sequence[Column], lists: Sequence[str], store: Path) -> str:
+    """`lists` are the columns' values, as JSON."""
     with connect(2**31) as connection:
-        return save(connection, select, store, parameters)
+        return save(connection, _select_lists([column.type for column in columns]), store, lists)

@@ -71,6 +71,8 @@ def clean(value: object) -> Raw:
             return value.strip()
         text = unicodedata.normalize("NFC", " ".join(_NOISE.sub("", value).split()))
         return text.replace(" ", "") if _SPREAD.fullmatch(text) else text
+    if type(value) is date:
+        return value.isoformat()
     if value is None:
         return ""
     if isinstance(value, bool):

@@ -27,6 +27,7 @@ CODE_NAME = re.compile(
     r"(?<![a-z])(?:id|code|zip|postcode|phone|tel|mobile|sku|ip|version|ref|no)\.?$|[编代号]码|[编单账学工]号|电话|版本",
     re.IGNORECASE,
 )
+_WHOLE = re.compile(r"-?\d+(\.0)?")
 _DATE_NAME = re.compile(
     r"(?i:(?<![a-z])(?<!to[ _-])(?:date(?:time)?|timestamp|datum)(?![a-z])|^day$|[ _]dt$|_(?:at|on)$)"
     r"|(?<!To)(?<=[a-z])Date|日期|时间$"
@@ -79,7 +80,9 @@ def read_columns(columns: Sequence[tuple[str, Counts]], hints: Hints) -> list[Re
 
 
 def read_column(name: str, counts: Counts, hints: Hints) -> Reading:
-    filled = {cell: n for cell, n in counts.items() if cell != "" and not is_missing(cell)}
+    filled, missing = dict(counts), [cell for cell in _texts(counts) if not cell or is_missing(cell)]
+    for cell in missing:
+        del filled[cell]
     sample = list(islice(filled, 0, None, len(filled) // 100 + 1))
     kinds = Counter(map(kind, sample))
     reading = None
@@ -96,7 +99,7 @@ def read_column(name: str, counts: Counts, hints: Hints) -> Reading:
     ):
         reading = _numbered_days(name, filled) or _numbers(name, filled, hints)
     reading = reading or _sided(filled) or Reading("text", {}, caveat=_near_twins(filled))
-    errors = (cell for cell in counts if isinstance(cell, str) and cell[:1] == "#" and cell not in filled)
+    errors = (cell for cell in missing if cell[:1] == "#")
     if reading.type != "text" and not reading.caveat and (error := next(errors, "")):
         reading.caveat = caveat_of(msg("errors such as {error} count as empty", error=error))
     if reading.type == "text":
@@ -104,8 +107,12 @@ def read_column(name: str, counts: Counts, hints: Hints) -> Reading:
     return reading
 
 
+def _texts(cells: Iterable[Raw]) -> list[str]:
+    return [cell for cell in cells if isinstance(cell, str)]
+
+
 def _durations(name: str, filled: Counts) -> Reading | None:
-    texts = [cell for cell in filled if isinstance(cell, str)]
+    texts = _texts(filled)
     lengths = durations.lengths(name, texts)
     if not lengths or not _mostly(lengths, filled):
         if not (first := durations.unclear(name, texts)):
@@ -136,13 +143,17 @@ def _mostly(good: Iterable[Raw], filled: Counts) -> bool:
 
 
 def _numbers(name: str, filled: Counts, hints: Hints) -> Reading | None:
-    if any(_CODE.fullmatch(str(cell)) for cell in filled if not isinstance(cell, float)):
+    """A cell that is stored as a number proves nothing of marks or units, so only the texts are parsed."""
+    texts = _texts(filled)
+    stored = {cell: cell for cell in filled if not isinstance(cell, str)}
+    long = [str(cell) for cell in stored if cell > 1e14 and isinstance(cell, int)]
+    if any(map(_CODE.fullmatch, texts + long)):
         return None
-    if CODE_NAME.search(name) and not all(re.fullmatch(r"-?\d+(\.0)?", str(cell)) for cell in filled):
+    if CODE_NAME.search(name) and not all(map(_WHOLE.fullmatch, map(str, filled))):
         return None
     if _MONTH_NAME.search(name) and all(_MONTH.fullmatch(str(cell)) for cell in filled):
         return None  # as numbers, 2025.1 and 2025.10 would be one month
-    amounts = {cell: found for cell in filled if (found := amount(cell))}
+    amounts = {cell: found for cell in texts if (found := amount(cell))}
     points = sum(found.with_comma is None for found in amounts.values())
     commas = sum(found.with_point is None for found in amounts.values())
     proven = "" if not points + commas else "," if commas > points else "."
@@ -157,15 +168,20 @@ def _numbers(name: str, filled: Counts, hints: Hints) -> Reading | None:
         )
         return replace(text, ambiguous=True)
     comma = (proven or hints.decimal) == ","
-    values: dict[Raw, Cell] = {
+    numbers: dict[Raw, int | float] = {
         cell: value
         for cell, found in amounts.items()
         if (value := found.with_comma if comma else found.with_point) is not None
     }
-    strays = filled.keys() - values.keys()
-    plain = {cell: value for cell, value in values.items() if amounts[cell].unit != "%"}
-    if not _mostly(values, filled) or any(re.fullmatch(r"[A-Z]+-?\d+|\d+-?[A-Z]", str(s)) for s in strays):
-        if 2 * len(values) < len(filled):
+    numbers.update(stored.items())
+    strays: set[Raw] = {cell for cell in texts if cell not in numbers}
+    plain: dict[Raw, Cell] = dict(numbers)
+    for cell in (cell for cell, found in amounts.items() if found.unit == "%"):
+        plain.pop(cell, None)
+    if strays and (
+        not _mostly(numbers, filled) or any(re.fullmatch(r"[A-Z]+-?\d+|\d+-?[A-Z]", str(s)) for s in strays)
+    ):
+        if 2 * len(numbers) < len(filled):
             return None
         example = str(min(strays, key=str))[:60]
         return replace(_as_text(msg('"{example}" is not a number', example=example)), figures=plain)
@@ -175,16 +191,14 @@ def _numbers(name: str, filled: Counts, hints: Hints) -> Reading | None:
     distinct = sorted({code or unit.rstrip("s") for unit, code in codes.items()})
     if len(distinct) > 1 and not all(codes.values()):
         return _as_text(msg("it mixes {units}", units=msg(" and ").join(sorted(units))))
-    whole = all(isinstance(value, int) or float(value or 0).is_integer() for value in values.values())
-    if whole := whole and all(abs(float(value or 0)) < 1e18 for value in values.values()):
-        values = {cell: int(value or 0) for cell, value in values.items()}
-    else:
-        values = {cell: float(value or 0) for cell, value in values.items()}
+    floats = [float(value or 0) for value in numbers.values()]
+    whole = all(map(float.is_integer, floats)) and max(map(abs, floats), default=0) < 1e18
+    values: dict[Raw, Cell] = dict(zip(numbers, map(int, numbers.values()) if whole else floats, strict=True))
     reading = Reading("integer" if whole else "number", values, min(units, default=""), strays)
     reading.ambiguous, reading.shown = open_cell is not None, Hints(decimal=proven)
     if len(distinct) > 1:
         reading.unit, reading.figures = "", {cell: cell for cell in values}
-        reading.currencies = {cell: codes.get(amounts[cell].unit) for cell in values}
+        reading.currencies = {cell: codes.get(amounts[cell].unit) for cell in amounts if cell in values}
         reading.caveat = caveat_of(
             msg(
                 'it mixes {distinct}, which cannot be added or ranked together. "{name} currency" has each row\'s',
@@ -298,7 +312,7 @@ def describe(column: Column, counts: Mapping[Cell, int]) -> Column:
     present = [value for value in counts if value is not None]
     column = replace(column, distinct=len(present))
     if column.type == "text":
-        present.sort(key=lambda value: -counts[value])
+        present.sort(key=counts.__getitem__, reverse=True)
         return replace(column, values=[str(value)[:200] for value in present[:LISTED_VALUES]])
     if column.type == "boolean" or not present:
         return column

@@ -67,7 +67,7 @@ def _unpaged(lines: list[Line]) -> list[Line]:
     """A printed report numbers its pages, alone on a line or beside a title that it repeats."""
     kept, seen = list[Line](), set[str]()
     for line in lines:
-        last = next((cell for cell in reversed(line.cells) if cell != ""), "")
+        last = line.cells[-1] or next((cell for cell in reversed(line.cells) if cell != ""), "")
         if isinstance(last, str) and _PAGE.fullmatch(last) and "number" not in line.kinds:
             rest = line.text.removesuffix(last)
             if rest in seen or (kept and not rest and len(line.cells) > 1):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import isclose
@@ -23,6 +23,7 @@ TOTAL_WORD = (
 )
 BARE_TOTAL = re.compile(rf"(?i)\W*(?:{_WORD}|{_HAN})\W*(?:[(（][^()（）]*[)）])?\W*")
 _CANDIDATE = re.compile(rf"{TOTAL_WORD}|^\*+(?: |$)")  # SAP marks each level of subtotal with a star
+_LETTER = re.compile(r"[^\W\d]")
 _CERTAIN = re.compile(r"(?i)\b(?:sub[- ]?|grand )total|[合总總小][计計]\W*$")
 _QUALIFIED = re.compile(rf"(?i)^(?:{_WORD})\b|\b(?:{_WORD})\W*$|{_HAN}")
 _EVERYTHING = re.compile(rf"(?i)(?:all|overall)(?: [a-z]+s)?|{_WHOLE}")
@@ -48,6 +49,11 @@ def is_plainly_total(label: str) -> bool:
 
 def may_be_total(label: str) -> bool:
     return bool(_QUALIFIED.search(label) or _BARE_AVERAGE.fullmatch(label) or _CARRIED.fullmatch(label))
+
+
+def with_total_word(cells: Iterable[str]) -> list[str]:
+    """Figures and dates have no letters, and that test is far cheaper than the pattern."""
+    return list(filter(re.compile(TOTAL_WORD).search, filter(_LETTER.search, cells)))
 
 
 def find_totals(

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
-from typing import TYPE_CHECKING
+from itertools import filterfalse, takewhile
+from typing import TYPE_CHECKING, cast
 
 from agent.files.shapes import Caveat, Column, Grid, caveat_of
 from agent.files.tables.body import sort_body
@@ -17,7 +17,7 @@ from agent.files.tables.dates import PERIOD
 from agent.files.tables.headers import Heading, headings, unique
 from agent.files.tables.layout import Layout, Line, layouts
 from agent.files.tables.outline import find_parents, gapped_labels, repeat_labels
-from agent.files.tables.totals import TOTAL_WORD, find_totals
+from agent.files.tables.totals import TOTAL_WORD, Figures, find_totals, with_total_word
 from agent.files.tables.units import is_money, joined, only_unit, unit_for, unit_of_caption
 from agent.lang.messages import as_message, msg
 
@@ -64,8 +64,8 @@ class TypedTable:
         lines = [line for row, line in enumerate(self.lines) if row not in self.total_rows]
         taken = {column.name.casefold() for column in self.columns}
         typed, asides = [], []
-        for position, (column, reading) in enumerate(zip(self.columns, self.readings, strict=True)):
-            cells = [line.cells[position] for line in lines]
+        by_column = _by_column(lines, len(self.columns))
+        for column, reading, cells in zip(self.columns, self.readings, by_column, strict=True):
             beside = {ending: unique(f"{column.name} {ending}", taken) for ending in reading.asides()}
             column = replace(column, currency_column=beside.get("currency", ""))
             typed.append((column, list(map(reading.values.get, cells))))
@@ -121,7 +121,7 @@ def _lines(
         cells = list(map(clean, row))
         while cells and cells[-1] == "":
             cells.pop()
-        if len(cells) > 1 and all(isinstance(cell, str) and not cell.strip("-=_–— ") for cell in cells):
+        if len(cells) > 1 and _is_dashes(cells[-1]) and all(map(_is_dashes, cells)):
             previous += previous == number - 1  # a rule drawn with dashes is neither a row nor a gap
         elif cells:
             spaces = len(row[0]) - len(row[0].lstrip()) if isinstance(row[0], str) and cells[0] else 0
@@ -131,7 +131,8 @@ def _lines(
     double_spaced = len(lines) > 3 and sum(line.after_gap for line in lines.values()) >= len(lines) - 1
     for line in lines.values():
         line.after_gap &= not double_spaced
-        line.cells += [""] * (width - len(line.cells))
+        if len(line.cells) < width:
+            line.cells += [""] * (width - len(line.cells))
     for top, left, bottom, right in merges:
         if (first := lines.get(top + 1)) and left < width:
             if right > left:
@@ -142,6 +143,10 @@ def _lines(
                     if number in lines:
                         lines[number].cells[left] = first.cells[left]
     return list(lines.values())
+
+
+def _is_dashes(cell: Raw) -> bool:
+    return isinstance(cell, str) and not cell.strip("-=_–— ")
 
 
 def _is_prose(layout: Layout) -> bool:
@@ -159,18 +164,21 @@ def _typed(layout: Layout, caption: str, hints: Hints) -> TypedTable:
         [line.text for line in layout.above],
         [line.text for line in layout.notes],
     )
-    cells = [[line.cells[position] for line in lines] for position in range(len(found))]
+    cells = _by_column(lines, len(found))
     titles = [text for text in [caption, *above[:3], *captions] if re.search(r"\w", text)]
     title = "; ".join(dict.fromkeys(text.strip("#-= ") for text in titles))[:300]
     sources = [*captions, *reversed(above), caption, *(note for note in notes if _declares_unit(note))]
     unit = next(filter(None, (only_unit(text) or unit_of_caption(text) for text in sources)), hints.unit)
 
-    readings = _read(found, cells, hints, leaving=_labelled_as_totals(cells))
-    labels, measures = _roles(readings, cells)
+    counts = [Counter(column) for column in cells]
+    words = _labelled_as_totals(cells, counts)
+    readings = _read(found, counts, hints, leaving=words)
+    labels, measures = _roles(readings, cells, counts)
     context = " ".join([title, *(heading.name for heading in found)])
     parents = find_parents(lines, measures, found[0].name)
     totals = find_totals(labels, measures, [line.section for line in lines], context, parents)
-    readings = _settle(found, cells, readings, totals.rows, hints)
+    if in_data := _in_data(words, cells, totals.rows):
+        readings = _read(found, counts, hints, leaving=words - in_data)
 
     named = [Column(heading.name, "text", heading.unit, labels=heading.labels) for heading in found]
     columns = [typed_column(column, reading, unit) for column, reading in zip(named, readings, strict=True)]
@@ -191,59 +199,56 @@ def _typed(layout: Layout, caption: str, hints: Hints) -> TypedTable:
     return table
 
 
+def _by_column(lines: Sequence[Line], width: int) -> list[list[Raw]]:
+    """In one pass over the rows, which lie all over memory."""
+    columns = list(map(list, zip(*(line.cells for line in lines), strict=False)))
+    return columns[:width] or [[] for _ in range(width)]
+
+
 def _declares_unit(note: str) -> bool:
     return bool(
         only_unit(note) or re.search(r"(?i)\b(?:amounts|figures|values)\b.{0,20}\bin\b|单位[:：]", note)
     )
 
 
-def _labelled_as_totals(cells: list[list[Raw]]) -> set[Raw]:
+def _labelled_as_totals(cells: list[list[Raw]], counts: list[Counter[Raw]]) -> set[Raw]:
     """A "Total" under a column of dates or numbers says nothing of that column's type."""
-    pattern, found = re.compile(TOTAL_WORD), set[Raw]()
-    for column in cells:
+    found = set[Raw]()
+    for column, count in zip(cells, counts, strict=True):
         if any(kind(cell) in ("date", "year", "number") for cell in column[:3]):
-            found |= {cell for cell in set(column) if isinstance(cell, str) and pattern.search(cell)}
+            found.update(with_total_word(cell for cell in count if isinstance(cell, str)))
     return found
 
 
-def _read(found: list[Heading], cells: list[list[Raw]], hints: Hints, leaving: set[Raw]) -> list[Reading]:
-    counts = [Counter(column) for column in cells]
+def _read(found: list[Heading], counts: list[Counter[Raw]], hints: Hints, leaving: set[Raw]) -> list[Reading]:
     kept = [{c: n for c, n in count.items() if c not in leaving} if leaving else count for count in counts]
     return read_columns([(heading.name, count) for heading, count in zip(found, kept, strict=True)], hints)
 
 
 def _roles(
-    readings: list[Reading], cells: list[list[Raw]]
-) -> tuple[list[list[str]], list[Sequence[float | None]]]:
+    readings: list[Reading], cells: list[list[Raw]], counts: list[Counter[Raw]]
+) -> tuple[list[list[str]], list[Figures]]:
     """The columns that say what a row is, and those that say how much."""
     labels: list[list[str]] = []
-    measures: list[Sequence[float | None]] = []
-    for reading, column in zip(readings, cells, strict=True):
+    measures: list[Figures] = []
+    for reading, column, count in zip(readings, cells, counts, strict=True):
         numeric = reading.type in ("integer", "number")
-        worded = any(c not in reading.values and re.search(TOTAL_WORD, str(c)) for c in set(column))
-        if (numeric and not worded) or (reading.figures and reading.type == "text" and labels):
-            values = reading.values if numeric else reading.figures
-            measures.append(
-                [v if isinstance(v := values.get(cell), int | float) else None for cell in column]
-            )
+        unread = map(str, filterfalse(reading.values.__contains__, count))
+        if numeric and not with_total_word(unread):
+            measures.append(cast(Figures, list(map(reading.values.get, column))))
+        elif reading.figures and reading.type == "text" and labels:
+            measures.append(cast(Figures, list(map(reading.figures.get, column))))
         else:
-            labels.append([cell if isinstance(cell, str) else str(cell) for cell in column])
+            labels.append(list(map(str, column)))
     if not labels and len(measures) > 1:  # the first column of numbers must then be the key
         labels, measures = [[str(cell) for cell in cells[0]]], measures[1:]
     return labels, measures
 
 
-def _settle(
-    found: list[Heading], cells: list[list[Raw]], readings: list[Reading], totals: set[int], hints: Hints
-) -> list[Reading]:
-    """Read again where a word that was set aside as a total's label turns out to be data."""
-    words = _labelled_as_totals(cells)
-    if not words:
-        return readings
-    in_data = {
-        cell for column in cells for row, cell in enumerate(column) if cell in words and row not in totals
-    }
-    return _read(found, cells, hints, leaving=words - in_data) if in_data else readings
+def _in_data(words: set[Raw], cells: list[list[Raw]], totals: set[int]) -> set[Raw]:
+    """The words that were set aside as labels of totals, but turn out to be data."""
+    columns = cells if words else ()
+    return {c for column in columns for row, c in enumerate(column) if c in words and row not in totals}
 
 
 def of_column(name: str, wording: str) -> Caveat:

@@ -14,7 +14,8 @@ from xml.etree.ElementTree import Element
 from agent.files.readers.looks.formats import BUILT_IN, format_of
 from agent.files.readers.looks.look import PLAIN, Font, Look, Place, Runs, Style
 
-_MARKED_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?(?:hidden="[1t]|outlineLevel="[1-9]|\bht="0")[^>]*')
+_ROW_MARKS = (rb'hidden="[1t]', rb'outlineLevel="[1-9]', rb'ht="0"')
+_MARKED_ROW = re.compile(rb"<(?:\w+:)?row [^>]*?(?:%b)[^>]*" % b"|".join(_ROW_MARKS))
 _STYLED_CELL = rb'<(?:\w+:)?c (?=[^>]*?\br="([A-Z]+)(\d+)")[^>]*?\bs="(%b)"'
 _ODD_CELL = re.compile(rb't="e"|(?:f>|<f [^>]*/>)\s*(?:<(?:\w+:)?v ?/>|<v></v>|</(?:\w+:)?c>)')
 _MARKED_TEXT = re.compile(rb"superscript|strike ?/>|strike val=\"[1t]")
@@ -94,7 +95,7 @@ class XlsxLooks:
         xml = self.package.read(part)
         look = Look(self._styled(xml), boxes=self.package.text_boxes(part), notes=self._notes(part))
         look.strikes_by_rule = any(rule in xml for rule in self.striking_rules)
-        for tag in _MARKED_ROW.findall(xml):
+        for tag in _MARKED_ROW.findall(xml) if any(re.search(mark, xml) for mark in _ROW_MARKS) else ():
             row = dict(re.findall(r'(\w+)="([^"]*)"', tag.decode()))
             if row.get("hidden") in _YES or row.get("ht") == "0":
                 look.hidden.add(int(row.get("r", 0)) - 1)
