@@ -25,9 +25,11 @@ from agent.files.secrets import (
     redacted_settings,
 )
 from agent.files.shapes import Column, Unreadable
+from agent.files.sql import literal
 from agent.files.tables import TypedTable
 from agent.files.tables.cells import Raw, kind
 
+_FEW = 2_000  # so many values are quicker to judge one by one than to search for in every row
 _LOGINS = re.compile(r"(?i)logins[^/]*$")
 _STRONG = re.compile(r"(?<!\S)(?=[^\s/]*[A-Za-z]{3})(?=[^\s/]*\d)(?=[^\s/]*[!#$%^*])[^\s/]{7,30}(?!\S)")
 _SITE = re.compile(r"(?i)ur[il]|site|网[址站]")
@@ -198,15 +200,16 @@ def _screened_file(
     dropped = set(range(len(table.columns))) - set(kept)
     dropped |= {p for p, c in enumerate(stored.columns) if f'"{c.name.removesuffix(" note")}"' in gone}
     columns: dict[int, Column] = {p: c for p, c in enumerate(stored.columns) if p not in dropped}
-    texts = [f"c{position}" for position, column in columns.items() if _may_hide(column)]
+    texts = {f"c{position}": column.distinct for position, column in columns.items() if _may_hide(column)}
     if not dropped and not texts:
         return stored
     with connect(limits.READ_MEMORY // 2) as connection:
         changed: dict[str, str] = {}
-        for name in texts:
-            query = f"SELECT DISTINCT {name} FROM {source} WHERE regexp_matches(lower({name}), ?)"
-            cells = connection.execute(query, ["|".join(map(re.escape, CUES))]).fetchall()
-            changed |= {cell: text for (cell,) in cells if (text := redacted(cell)) != cell}
+        cues = literal("|".join(map(re.escape, CUES)))
+        for name, distinct in texts.items():
+            cued = f"WHERE regexp_matches(lower({name}), {cues})" if distinct > _FEW else ""
+            cells = connection.execute(f"SELECT DISTINCT {name} FROM {source} {cued}").fetchall()
+            changed |= {cell: text for (cell,) in cells if cell and (text := redacted(cell)) != cell}
         if not columns or not (dropped or changed):
             return stored
         places += [""] if changed else []

@@ -44,12 +44,15 @@ class _Worker:
         )
         self.pid = 0  # the interpreter says it: on Windows, `process` is only its launcher
         self.cause = CRASHED
+        self._watched: Any = None
 
     def memory(self) -> int:
         import psutil
 
         with suppress(psutil.Error):
-            return int(psutil.Process(self.pid or self.process.pid).memory_info().rss)
+            if not self._watched or self._watched.pid != (self.pid or self.process.pid):
+                self._watched = psutil.Process(self.pid or self.process.pid)
+            return int(self._watched.memory_info().rss)
         return 0
 
     def exchange(self, job: object, seconds: float, memory: int) -> tuple[bool, Any]:

@@ -16,7 +16,8 @@ def decoded(data: bytes) -> tuple[str, str]:
     """The text, and its encoding if that is only a guess."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False)
+    telling = 100_000 if data.isascii() else len(data)  # the one accented letter may be in the last row
+    found = chardet.detect(data, max_bytes=telling, include_encodings=_ENCODINGS, compat_names=False)
     if not found["encoding"]:
         raise Unreadable(msg("it is not text, or it is corrupt"))
     text = data.decode(found["encoding"])

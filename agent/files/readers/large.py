@@ -24,8 +24,8 @@ from agent.files.shapes import Caveat, Run
 from agent.files.sql import literal
 from agent.files.sql.engine import connect
 from agent.files.tables import Hints, TypedTable, tabulate
-from agent.files.tables.cells import spelled
-from agent.files.tables.totals import is_plainly_total, may_be_total
+from agent.files.tables.cells import clean, spelled
+from agent.files.tables.totals import is_plainly_total, may_be_candidate, may_be_total
 
 HEAD, TAIL = 300, 12  # rows
 HEAD_BYTES, HEAD_LEAST = 15_000, 15  # of a wide file, fewer rows say as much
@@ -161,7 +161,8 @@ def _is_regular(connection: Connection, sample: TypedTable, positions: list[int]
     # A value with digits at both ends is no total's label, and that test is far cheaper than the pattern.
     worded = "NOT (cell BETWEEN '0' AND ':' AND cell[-1] BETWEEN '0' AND '9')"
     seen = f"SELECT DISTINCT cell, sparse FROM {source} WHERE {worded}"
-    query = f"WITH seen AS MATERIALIZED ({seen}) FROM seen WHERE regexp_matches(cell, ?)"
+    # The offset keeps the planner from trying the pattern on every row.
+    query = f"FROM ({seen} OFFSET 0) WHERE regexp_matches(cell, ?)"
     return not any(
         is_plainly_total(label.strip()) or ((has_gaps or len(labels) < 2) and may_be_total(label.strip()))
         for label, has_gaps in connection.execute(query, [_TOTAL_HINT]).fetchall()
@@ -179,8 +180,7 @@ def _ends(
 ) -> TypedTable | None:
     """The head and the tail as one table. Between them, one row holds the middle's sums for a total to meet."""
     stand_in: list[object] = list(head[first])
-    ending = [row for row in tail[-10:] if any(row)]
-    if any(not all(row[:20]) or any(map(may_be_total, row[:20])) for row in ending):
+    if any(_needs_sums(row, sample) for row in tail[-10:] if any(row)):
         numeric = [
             t for t in read_whole(connection, sample, hints, FEW) if t.reading.type in ("integer", "number")
         ]
@@ -196,6 +196,18 @@ def _ends(
         and not sheet.tables[0].sectioned
     )
     return sheet.tables[0] if fits else None
+
+
+def _needs_sums(row: list[str], sample: TypedTable) -> bool:
+    """They take a second reading of the file. A record with its labels and a mere gap is no total."""
+    cells = [spelled(clean(cell)) for cell in row]
+    labelled = any(
+        "".join(cells[position : position + 1])
+        for position, reading in zip(sample.positions, sample.readings, strict=True)
+        if reading.type not in ("integer", "number") and reading.values and not reading.figures
+    )
+    gapped = not all(row[:20]) and (not labelled or any(map(may_be_candidate, cells)))
+    return gapped or any(map(may_be_total, row[:20]))
 
 
 def _add_tail(connection: Connection, table: TypedTable, after: int, positions: list[int]) -> None:

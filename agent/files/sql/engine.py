@@ -25,7 +25,7 @@ SQL_TYPES: dict[ColumnType, str] = {
     "timestamp": "TIMESTAMP",
     "boolean": "BOOLEAN",
 }
-_QUICK_PARQUET = "FORMAT parquet, dictionary_size_limit 2000, write_bloom_filter false"
+_QUICK_PARQUET = "FORMAT parquet, parquet_version v2, dictionary_size_limit 2000, write_bloom_filter false"
 
 
 def connect(memory: int) -> duckdb.DuckDBPyConnection:

@@ -51,6 +51,11 @@ def may_be_total(label: str) -> bool:
     return bool(_QUALIFIED.search(label) or _BARE_AVERAGE.fullmatch(label) or _CARRIED.fullmatch(label))
 
 
+def may_be_candidate(label: str) -> bool:
+    """Whether its row is tried as a total at all."""
+    return len(label) < 100 and bool(_CANDIDATE.search(label))
+
+
 def with_total_word(cells: Iterable[str]) -> list[str]:
     """Figures and dates have no letters, and that test is far cheaper than the pattern."""
     return list(filter(re.compile(TOTAL_WORD).search, filter(_LETTER.search, cells)))
@@ -171,7 +176,7 @@ class _Finder:
             blank = (row for row, cell in enumerate(self.usually_filled[0]) if not cell)
             found = {row: "" for row in blank if not any(column[row] for column in self.labels)}
         for column in reversed(self.labels):
-            if hits := {cell for cell in set(column) if len(cell) < 100 and _CANDIDATE.search(cell)}:
+            if hits := set(filter(may_be_candidate, set(column))):
                 found |= {row: cell for row, cell in enumerate(column) if cell in hits}
         return found
 
