@@ -77,20 +77,26 @@ def _cells(names: list[str]) -> str:
 def _plain_numbers(connection: Connection, table: TypedTable, hints: Hints) -> dict[str, dict[str, int]]:
     """For each column of plain numbers, the few cells that decide its type."""
     numeric = {
-        f"c{position}": column.name
+        f"c{position}": (column.name, 2 * len(reading.values) < len(table.lines))
         for position, column, reading in zip(table.positions, table.columns, table.readings, strict=True)
         if reading.type in ("integer", "number") and not reading.unit
     }
     if not numeric:
         return {}
+    # Where the first rows repeat their values, it is quicker to test each spelling once.
+    sources = " UNION ALL ".join(
+        f"SELECT {'DISTINCT' * once} name, cell FROM {_cells(names)}"
+        for once in (False, True)
+        if (names := [name for name, (_, repeats) in numeric.items() if repeats == once])
+    )
     value = "TRY_CAST(cell AS DOUBLE)"
     pointed = f"({value} != trunc({value}))::INT + contains(cell, '.')::INT"
     telling = f"[arg_min(cell, {value}), arg_max(cell, {value}), arg_max(cell, {pointed})]"
-    query = f"SELECT name, {telling} FROM {_cells(list(numeric))} GROUP BY 1 HAVING bool_and(regexp_full_match(cell, ?))"
+    query = f"SELECT name, {telling} FROM ({sources}) GROUP BY 1 HAVING bool_and(regexp_full_match(cell, ?))"
     plain = {}
     for name, cells in connection.execute(query, [_NUMBER]).fetchall():
         sample = dict.fromkeys(filter(None, cells), 1)
-        reading = read_column(numeric[name], sample, hints)
+        reading = read_column(numeric[name][0], sample, hints)
         if reading.type in ("integer", "number") and not reading.ambiguous:
             plain[name] = sample
     return plain
