@@ -25,9 +25,11 @@ multiplied by 100 for you), another unit, or empty. Give date only if it is not 
 and units, and has stacked a table's files without their repeated rows.
 rules: which rows count. Prefer a rule to an if: it is lifted when a question asks about those very rows. With no measures it \
 holds for all of the table's, counts of rows too. subtract is for rows that are stored as positive and come off.
-codes: what a value stands for, or with no value what a column does, wherever people would use another word.
+codes: what a value stands for, or with no value what a column does, wherever people would use another word. Labels that \
+differ only by case or spacing are already one.
 tables: the date that rows count by, and closes_on if months end on a day such as the 25th (else 0).
 joins: missing many-to-one links. Give since if the other table has a row for each key and date from which it holds.
+fiscal_year, currency (its ISO code): only where the draft's is wrong or missing.
 unsaid: the sentences that change a table's figures and that you could not put in these terms."""
 MEND = "These do not fit the tables. Give only these again, mended, or list their sentences in unsaid:"
 
@@ -111,7 +113,7 @@ def _table(source: Source, known: Definitions) -> str:
 
 def _column(column: Column, source: Source) -> str:
     if column.kind == "number":
-        held = f"{column.low:g} to {column.high:g} {column.unit}".strip()
+        held = f"{column.low:g} to {column.high:g}" + f", in {column.unit}" * bool(column.unit)
     elif column.kind == "date":
         held = (
             ("date and time" if column.type == "timestamp" else "date") + " {} to {}".format(*column.days)

@@ -59,6 +59,10 @@ def is_query(task: Task) -> bool:
     return bool(task["call"] and task["call"]["tool"] == "pivot")
 
 
+def _is_the_analysts(task: Task, job: Job) -> bool:
+    return task["member"] == analyst_of(job)
+
+
 def as_call(query: Query) -> Call:
     return {"tool": "pivot", "args": query.arguments()}
 
@@ -132,6 +136,11 @@ async def read_tasks(job: Job, desk: Desk, tasks: list[Task], earlier: Reading |
     is_open = (
         words.wants_report(said)
         or mode in ("gap", "dig")
+        or any(
+            set(task["after"]) & {query["id"] for query in queries}
+            for task in tasks
+            if _is_the_analysts(task, job)
+        )
         or bool(job.parent and job.state["earlier"] and len(queries) > 1)
     )
     texts = [", ".join(own)] if len(queries) == 1 else own if len(own) == len(queries) else []

@@ -53,12 +53,21 @@ def _measures_of(tags: Tags, query: Query) -> list[Measure]:
     for name in query.measure[:1]:
         if found := [m for m in known.measures(name) if not source or m.table == source.name]:
             return found
-        for each in sources:
+        own = _tables_in(name, tags)
+        for each in sorted(sources, key=lambda each: each.name not in own):
             with suppress(InputError):
                 measure = measure_named(name, each, known)
                 meaning_of(measure, known)
                 return [measure]
     return []
+
+
+def _tables_in(formula: str, tags: Tags) -> set[str]:
+    """A formula of measures fits any table, and belongs to one of theirs."""
+    said = Mentions(formula)
+    return {
+        measure.table for measure in tags.known.entries.measures if said.any_of(measure.names).strength >= 1
+    }
 
 
 def model_measures(tags: Tags, form: Form) -> list[Measure]:

@@ -17,7 +17,7 @@ from agent.files import Folder
 from agent.lang.en import MONTHS
 from agent.lang.messages import in_language, listing, tr
 from agent.lang.period_words import without_periods
-from agent.lang.words import Word, folded, signals, words_in
+from agent.lang.words import Word, folded, is_han, signals, words_in
 from agent.language import Language
 from agent.query.bind import bind
 from agent.query.choose import model_measures, ranked_drafts
@@ -145,7 +145,7 @@ class Reader:
         )
         is_doubted = False
         if self.trust and first.is_written and not is_chosen:
-            if not await self._is_meant(first, chances):
+            if not await self._is_meant(first, text, chances):
                 return self._asked_back(self._reading(first, left), first)
             is_doubted = bool(first.unmet() or first.unknown_names())
         elif not (is_chosen or self.is_sure(drafts)):
@@ -186,15 +186,17 @@ class Reader:
             reading.doubt = str(error)
         return reading
 
-    async def _is_meant(self, draft: Draft, chances: Chances) -> bool:
+    async def _is_meant(self, draft: Draft, text: str, chances: Chances) -> bool:
         """A strong model's own query, with words that code cannot find in it. A name needs a condition to stand for it."""
-        if draft.unknown_names() and not draft.penalty:
+        if draft.unknown_names() and not (
+            draft.penalty or is_han(text)
+        ):  # Chinese has no capitals to be sure by
             return False
         try:
             compiled(bound := await asyncio.to_thread(bind, draft.query, self.known, self.today))
         except Unanswerable:
             return True  # the person is told what the files lack
-        asked = f"{self._gist(draft.last)}? {draft.tags.text}" if draft.last else draft.tags.text
+        asked = f"{text} (after a question about {self._gist(draft.last)})" if draft.last else text
         return await answers_in_full(asked, bound, [word.text for word in draft.leftovers()], chances)
 
     def _in_context(self, draft: Draft) -> str:

@@ -61,7 +61,7 @@ def _by_sound(text: str, known: Definitions) -> str:
     in_place |= {n for each in find_periods(text) for n in range(each.start, each.end)}
     in_place |= {n for cue in cues_in(text) for n in range(cue.start, cue.end)}
     for n, character in enumerate(text):
-        if is_han(character) and n not in in_place:
+        if is_han(character) and n not in in_place and not is_empty(character):
             near = [
                 (piece, start)
                 for piece in pieces
@@ -84,9 +84,7 @@ def _differs_only_at(text: str, start: int, piece: str, at: int) -> bool:
 def _is_a_word(text: str, at: int) -> bool:
     import rjieba
 
-    return is_empty(text[at]) or any(
-        len(word) > 1 and start <= at < end for word, start, end in rjieba.tokenize(text, hmm=False)
-    )
+    return any(len(word) > 1 and start <= at < end for word, start, end in rjieba.tokenize(text, hmm=False))
 
 
 @cache

@@ -5,6 +5,7 @@ A small model fills a form badly, but it can tell whether a figure is the one th
 
 from string import ascii_uppercase
 
+from agent.definitions.entries import Rule
 from agent.definitions.measures import rows_of
 from agent.definitions.sources import Column, Source
 from agent.definitions.statuses import Chances
@@ -96,7 +97,8 @@ async def answers_in_full(question: str, bound: Bound, unplaced: list[str], chan
         (test.subject.table, test.subject.name) for test in bound.tests if isinstance(test.subject, Column)
     }
     codes = [code for code in known.entries.codes if (code.table, code.column) in tested]
-    entries = [*(m for m in measures if m.origin.by != "data" and not bound.shown), *bound.applied, *codes]
+    rules = [e for e in bound.applied if not (isinstance(e, Rule) and (e.table, e.column) in tested)]
+    entries = [*(m for m in measures if m.origin.by != "data" and not bound.shown), *rules, *codes]
     lines = [
         f"Question: {question}",
         f"Figure: {table_words(bound.source)}: {description(bound)}",

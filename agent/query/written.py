@@ -38,7 +38,7 @@ def as_written(own: Draft) -> Draft | None:
         if draft := _start(own):
             _use_measures(draft)
             _use_conditions(draft)
-            _use_shape(draft)
+            _use_shape(draft, is_later=bool(own.last))
             use_units(draft)
             use_context(draft)
             _require_periods(draft, own)
@@ -87,6 +87,8 @@ def _start(own: Draft) -> Draft | None:
     unread = [word for word in own.leftovers() if signals("timely", word.text)]
     is_own = (tags.periods or own.last) and not (unread and period_named(placed.period) not in ("", "all"))
     period = own.query.period if is_own else period_named(placed.period) or "all"
+    if placed.period == "all" and not tags.known.date_of(tags.known.source(placed.table)):
+        period = "all"  # a price list's column may be for that date. The words are left over, and asked about
     compare = own.query.compare if placed.compare != BUDGET and len(tags.periods) > 1 else placed.compare
     placed = placed.but(
         period=period,
@@ -170,10 +172,10 @@ def _where(draft: Draft, condition: Condition) -> Chars:
     return frozenset().union(*map(chars_of, meant))
 
 
-def _use_shape(draft: Draft) -> None:
+def _use_shape(draft: Draft, *, is_later: bool) -> None:
     """A model that fills in every field is common, so a field needs a word: a cue, or one that code does not know."""
     tags = draft.tags
-    draft.use(tags.dated)
+    draft.use(tags.dated if draft.query.period != "all" or draft.known.date_of(draft.source) else set())
     if tags.periods and draft.query.period not in [period.name for period in tags.periods]:
         draft.use({n for word in draft.leftovers() if signals("timely", word.text) for n in chars_of(word)})
     for name in (*draft.query.group, *draft.query.show, draft.query.per, draft.query.date):
@@ -192,7 +194,9 @@ def _use_shape(draft: Draft) -> None:
         is_kept = draft.last and getattr(draft.last, field) == value
         if tags.cued(*kinds) or is_kept or (field == "compare" and len(tags.periods) > 1) or value == "sum":
             draft.take(*(kind for kind in kinds if field != "aggregate" or _is_done_by(kind, value)))
-        elif has_unknown_words and field != "show":
+        elif field == "show" and draft.query.table == draft.form.query.table:
+            continue
+        elif (has_unknown_words or is_later) and field != "show":
             draft.penalty += UNASKED
         else:
             draft.change(**{field: None})

@@ -178,3 +178,41 @@ def test_a_trusted_model_is_told_what_did_not_fit_and_what_is_still_unsaid_is_qu
     assert answer["rows"] == [[sum(qty * (3 if speed == "Rush" else 2) for _, _, qty, speed in JOBS)]]
     assert "It has: Std, Rush" in asked[1]
     assert "Old friends" in answer["notice"] and "half as much" not in answer["notice"]
+
+
+def test_an_export_whose_columns_moved_too_is_one_table(desk_of):
+    moved = [
+        f"{speed},{qty},N{day.toordinal()},{kind},{day}" for day, kind, qty, speed in JOBS if day.year == 2026
+    ]
+    desk = desk_of(
+        jobs=lines(job for job in JOBS if job[0].year == 2025), later=["Pace,Units,Ref no,Sort,Done", *moved]
+    )
+    assert value(desk, measure="Units", filter=["Pace = Rush"]) == sum(
+        job[2] for job in JOBS if job[3] == "Rush"
+    )
+
+
+def test_a_product_needs_no_name_and_a_surcharge_is_added_to_a_listed_price(desk_of):
+    notes = ["Each job earns us its quantity times the tariff. For Rush the client pays\n50% on top."]
+    notes[0] = "We have run the works on the old canal side since the flood, and as always. " + notes[0]
+    answer = found(
+        desk_of(kinds=["Kind code,EUR/piece", "K1,2", "K2,2", "K3,2"], notes=notes), measure="sales"
+    )
+    assert answer["rows"] == [[sum(qty * (3 if speed == "Rush" else 2) for _, _, qty, speed in JOBS)]]
+    assert not answer.get("in_doubt")
+
+
+def test_another_way_of_charging_one_kind_of_row_is_quoted(desk_of):
+    notes = ["Sales are quantity times price. When a job is Rush we waive half of the price."]
+    answer = found(desk_of(kinds=["Kind code,Price", "K1,2", "K2,2", "K3,2"], notes=notes), measure="sales")
+    assert answer["in_doubt"] and "waive" in answer["notice"]
+
+
+def test_a_budget_is_in_the_unit_of_its_title(desk_of):
+    months = [f"2026-{month:02}" for month in range(1, 13)]
+    budget = [
+        f"Speed,{','.join(months)}",
+        *(f"{speed},{','.join(['0.1'] * 12)}" for speed in ("Std", "Rush")),
+    ]
+    files = {"jobs": lines(JOBS, HEADER.replace("Qty", "Litres")), "Volume budget in kilolitres": budget}
+    assert 2400 in found(desk_of(**files), measure="Litres", compare="budget", period="2026")["rows"][0]
