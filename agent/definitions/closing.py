@@ -8,7 +8,7 @@ from agent.definitions.statements import Statement
 from agent.lang.words import likeness, means_money, signals, words_in
 
 
-def tables_closed(statement: Statement) -> list[str]:
+def tables_spoken_of(statement: Statement) -> list[str]:
     """Those whose amounts it speaks of."""
     said = [word.text for word in words_in(statement.text) if means_money(word.text)]
     measures = statement.known.entries.measures
@@ -27,7 +27,7 @@ def closing_days(statement: Statement) -> Iterator[TableRole]:
         and days == [days[0], days[0] + 1][: len(days)]
         and (len(days) == 2 or not signals("first_day", statement.text))
     ):
-        for source in map(statement.known.source, tables_closed(statement)):
+        for source in map(statement.known.source, tables_spoken_of(statement)):
             role = statement.known.role(source)
             if role.kind == "events" and (date := source.column(role.date)) and date.days:
                 yield role.model_copy(update={"closes_on": days[0], "origin": statement.origin})

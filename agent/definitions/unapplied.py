@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from agent.definitions import formulas
 from agent.definitions.arithmetic import Solved, solve
-from agent.definitions.closing import tables_closed
+from agent.definitions.closing import tables_spoken_of
 from agent.definitions.entries import Measure, Origin
 from agent.definitions.equations import equations, rule
 from agent.definitions.exchange import rates_said
@@ -49,8 +49,9 @@ def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Ite
         ):
             yield from (
                 Unapplied(origin=origin, table=table)
-                for table in tables_closed(Statement(text, origin, known))
+                for table in tables_spoken_of(Statement(text, origin, known))
             )
+        yield from (Unapplied(origin=origin, table=table) for table in _dated(Statement(text, origin, known)))
         is_read = measures or rates or any(text in each.origin.quote for each in entries.rules)
         if not is_read and (operands := _operands(Statement(text, origin, known))):
             # What it says of revenue bears on the table's main amount, whichever columns that has.
@@ -61,6 +62,13 @@ def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Ite
             yield from (
                 Unapplied(origin=origin, measure=m.name) for m in _varied(Statement(text, origin, known))
             )
+
+
+def _dated(statement: Statement) -> list[str]:
+    """The tables whose date that counts is still a guess, though it says when their amounts count."""
+    guessed = {role.name for role in statement.known.entries.tables if role.origin.by == "assumed"}
+    is_of_dates = guessed and signals("when", statement.text) and not statement.states_an_amount
+    return [table for table in tables_spoken_of(statement) if table in guessed] if is_of_dates else []
 
 
 def _varied(statement: Statement) -> Iterator[Measure]:

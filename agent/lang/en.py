@@ -185,7 +185,7 @@ SIGNALS = {
     "intensive": "average|mean|median|per|score|rating|age|index|csat|nps|satisfaction|temperature|rank|tenure|stars",
     "level": "balance|closing|on hand|stock|inventory|headcount|fte|outstanding|backlog|active|mrr|arr|end|eom|subscribers|members|debtors|creditors|receivables|payables|arrears",
     "opening": "opening|start|brought forward",
-    "flow": "(?:bill|charg|invoic|collect|earn)ed|new|in|out|received|receipts|issued|sold|joiners|starters|hires|leavers|added|lost|churned|movement|change|joins|cancellations|sales|revenue|income|spend|expenses?|profit|takings|dues",
+    "flow": "(?:bill|charg|invoic|collect|earn)ed|new|(?:in|out)(?! [a-z]{4})|received|receipts|issued|sold|joiners|starters|hires|leavers|added|lost|churned|movement|change|joins|cancellations|sales|revenue|income|spend|expenses?|profit|takings|dues",
     "as_at": "as (?:at|of)|snapshot|eom|(?:month|period|quarter|year)[ -]end|balances?|stock|inventory|headcount",
     "ending": "end(?:ed)?|leav(?:e|er|ing)|left|terminat\\w+|exit|cancel\\w*|closed?|resolved|churn\\w*",
     "birth": "birth|born",

@@ -216,3 +216,17 @@ def test_a_budget_is_in_the_unit_of_its_title(desk_of):
     ]
     files = {"jobs": lines(JOBS, HEADER.replace("Qty", "Litres")), "Volume budget in kilolitres": budget}
     assert 2400 in found(desk_of(**files), measure="Litres", compare="budget", period="2026")["rows"][0]
+
+
+def test_a_guessed_date_is_doubted_where_a_document_says_when_sales_count(desk_of):
+    rows = [f"{line},{job[0] + timedelta(9)},2" for line, job in zip(lines(JOBS)[1:], JOBS, strict=True)]
+    desk = desk_of(
+        jobs=[f"{HEADER},Trv Dt,Price", *rows], notes=["Revenue goes in the month when the van sets off."]
+    )
+    assert found(desk, measure="sales", period="2026-03")["in_doubt"]
+
+
+def test_what_is_in_a_store_at_each_month_end_is_a_level(desk_of):
+    rows = [f"{date(2026, month + 1, 1) - timedelta(1)},{100 * month},{month}" for month in range(1, 12)]
+    desk = desk_of(jobs=["Month end,Kg in cellar,Kg out", *rows])
+    assert [value(desk, measure=name, period="2026-Q1") for name in ("Kg in cellar", "Kg out")] == [300, 6]
