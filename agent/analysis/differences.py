@@ -36,6 +36,7 @@ class _Words(Statement):
         """Returns the p-value."""
         assert self.sample.group
         name, by, is_rate = variable.name, as_text(self.sample.group.plain), variable.kind == "rate"
+        self.sheet.keys.append(self.sample.group.plain)
         self.sheet.sql, few = self.sample.sql, [label for label, own in cells.items() if len(own) < 2]
         cells = {label: own for label, own in cells.items() if label not in few}
         self.need(len(cells) > 1 and len({cell for own in cells.values() for cell in own}) > 1, name)
@@ -77,12 +78,13 @@ class _Words(Statement):
         self, variable: Variable, labels: list[str], groups: list[Values], sizes: list[int], outcome: Outcome
     ) -> None:
         name, is_rate, said = variable.name, variable.kind == "rate", []
+        kind = "%" if is_rate else tr(self.language, "mean")
         for n, label in enumerate(labels):
-            group, size = as_text(label), self.rows(label, sizes[n])
+            group, size = as_text(label), self.rows(name, sizes[n], label)
             mean = groups and float(groups[n].mean()) * (100 if is_rate else 1)
             text = f"{written(mean, 2)}%" if is_rate and isinstance(mean, float) else ""
             level = (
-                self.fact(f"{name}, {label}", mean, variable.unit, text=text)
+                self.fact(f"{name}, {kind}", mean, variable.unit, text=text, group=label)
                 if isinstance(mean, float)
                 else ""
             )
@@ -98,7 +100,7 @@ class _Words(Statement):
         if outcome.estimate is not None:
             unit, (first, second) = POINTS if is_rate else variable.unit, map(as_text, labels)
             label = f"{name}, " + tr(self.language, "difference")
-            gap, interval = self.fact(label, outcome.estimate, unit), self.interval(label, outcome, unit)
+            gap, interval = self.fact(label, outcome.estimate, unit), self.interval(name, outcome, unit)
             self.say(
                 msg(
                     "The difference in {subject}, {second} less {first}, is {gap} ({interval}).",
@@ -120,8 +122,9 @@ class _Words(Statement):
         why = msg("A few extreme values sway the means")
         why = why if is_skewed else msg("A group is small, so the test leans on normal values")
         way = msg("agrees") if (ranked.p < LEVEL) == (outcome.p < LEVEL) else msg("disagrees")
+        median = f"{name}, " + tr(self.language, "median")
         medians = [
-            f"{as_text(label)} {self.fact(f'{name}, {label} median', float(np.median(group)), variable.unit)}"
+            f"{as_text(label)} {self.fact(median, float(np.median(group)), variable.unit, group=label)}"
             for label, group in zip(labels, groups, strict=True)
         ]
         cause, verdict, test = (

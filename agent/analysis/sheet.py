@@ -73,17 +73,19 @@ class Sheet:
         size: bool = False,
         text: str = "",
         column: str = "",
+        group: str | None = None,
     ) -> str:
         """A figure in a table of unlike things. Unless its column is named, each unit has one."""
         name = column or unit or tr(self.language, "figure")
         self.columns.setdefault(name, {"unit": unit})
+        named = list[Cell]([label, group][: len(self.keys)])
         free = (
             n
             for n, (labels, own) in enumerate(self.rows)
-            if labels == [label] and own.get(name, value) == value
+            if labels == named and own.get(name, value) == value
         )
         if (row := next(free, None)) is None:
-            row = self.add([label])
+            row = self.add(named)
         self.rows[row][1][name] = value
         return self.cell(row, list(self.columns).index(name), size=size, text=text)
 

@@ -34,10 +34,12 @@ class Statement:
         self.sheet.scope = [sample.source.name, *kept]
         self.say = self.sheet.say
 
-    def fact(self, label: str, value: float, unit: str = "", *, text: str = "") -> str:
+    def fact(
+        self, label: str, value: float, unit: str = "", *, text: str = "", group: str | None = None
+    ) -> str:
         """In "retention, p-value", the first part names the row and the rest the column."""
         subject, _, statistic = label.partition(", ")
-        return self.sheet.fact(subject, value, unit, text=text, column=statistic)
+        return self.sheet.fact(subject, value, unit, text=text, column=statistic, group=group)
 
     def need(self, is_enough: object, name: str) -> None:
         if not is_enough:
@@ -57,7 +59,7 @@ class Statement:
         wording, letter = TESTS[outcome.test]
         figures = [self.p(f"{name}, {wording}", outcome.p)]
         if outcome.statistic is not None:
-            figures.insert(0, f"{letter} = {self.plain(f'{name}, {letter}', outcome.statistic)}")
+            figures.insert(0, f"{letter} = {self.plain(f'{name}, {wording}, {letter}', outcome.statistic)}")
         return tr(self.language, ", ").join([in_language(wording, self.language), *figures])
 
     def interval(self, name: str, outcome: Outcome, unit: str) -> str:
@@ -73,8 +75,8 @@ class Statement:
         )
         return tr(self.language, "{level} interval {low} to {high}", level=level, low=low, high=high)
 
-    def rows(self, label: str, count: int) -> str:
-        return self.fact((f"{label}, " + tr(self.language, "rows")), count)
+    def rows(self, label: str, count: int, group: str | None = None) -> str:
+        return self.fact((f"{label}, " + tr(self.language, "rows")), count, group=group)
 
     def independence(self) -> None:
         if entity := self.sample.source.column(self.sample.source.entity):

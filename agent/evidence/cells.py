@@ -84,6 +84,9 @@ class Cells:
                 )
             ]
             left += [word for word in token.words if any(word in column.denied for column in self.own)]
+            if token.kind == "name" and grid.rules_out(token):
+                self.unplaced.append(token)
+                continue
             if token.kind == "per":
                 left = [] if any(c.aggregate != "sum" or c.is_derived for c in columns) else ["per"]
             if left and len(rows) <= FEW_ROWS and (found := self._rows_with(left, rows)):
@@ -96,6 +99,8 @@ class Cells:
         own = [word for token in of_kind(claim.part.tokens, "word") for word in token.words]
         meant = [column.words.has(word) for column in self.own for word in own if column.words.means(word)]
         self.is_literal = claim.is_budget or any(meant) or (bool(own) and not meant)
+        if claim.column and any(hits_of(column, of_kind(claim.hints, "plain")) for column in self.own):
+            self.is_literal, self.fit = True, self.fit + 1
         if not any(cell[1] for c in columns for row in rows[:1] if (cell := grid.cell(row, c))):
             self.unplaced += claim.unit_words
         self.unplaced = [token for token in self.unplaced if not claim.names_the_kind(token)]
@@ -171,6 +176,8 @@ class Cells:
         ):
             return True
         slack = DAY * 4 * bool(wanted.months)
+        if when and "year to date" in when.name and self.grid.is_result and 3 < own.months < 12:
+            return abs(own.last - wanted.last) <= slack  # nothing here says when the year starts
         is_running = wanted.months >= 12 and own.last == self.calendar.dates.last and own.months != 1
         starts = abs(own.first - wanted.first) <= slack or (
             is_running and when is not None and when.name == YEAR
@@ -237,7 +244,9 @@ class Cells:
         )
         is_budget = column.is_budget == claim.is_budget or column.role != "level" or claim.role != "level"
         is_kind = suits(column, claim) and (
-            (column.role == "change") == (claim.role == "change") or column.is_derived or not claim.is_clear
+            (column.role == "change") == (claim.role == "change")
+            or (column.is_derived and "role" not in self.grid.meanings[column.index])
+            or not claim.is_clear
         )
         return (
             (not is_named or row in self._rows(claim.names, ()))

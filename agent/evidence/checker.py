@@ -9,7 +9,17 @@ from itertools import groupby
 
 from agent.evidence import beside
 from agent.evidence.beside import Judged
-from agent.evidence.citations import Edit, apply, cited_ids, ids_in, marks, removal, strip_citations, written
+from agent.evidence.citations import (
+    Edit,
+    apply,
+    cited_ids,
+    ids_in,
+    is_source_line,
+    marks,
+    removal,
+    strip_citations,
+    written,
+)
 from agent.evidence.claims import Claim, When
 from agent.evidence.clauses import parts_of
 from agent.evidence.findings import Finding
@@ -33,6 +43,7 @@ Spanned = tuple[int, int, Finding]
 class _Judged:
     statement: Statement
     cites: list[str]
+    shared: list[str]  # what its table cites for all of its rows
     claims: list[Judged]
 
 
@@ -57,13 +68,16 @@ def check(
     judge = Judge(evidence, f"{question}\n{quoted}", answers or {}, language, data)
     reader = Reader(text, judge.namers, question)
     ids, judged = {item["id"] for item in evidence}, list[_Judged]()
+    of_tables = _cited_by_tables(text, reader.units)
     for statement in reader.statements():
-        cites = [name for name in cited_ids(text[statement.unit.start : statement.unit.end]) if name in ids]
+        unit = statement.unit
+        cites = [name for name in cited_ids(text[unit.start : unit.end]) if name in ids]
+        shared = [name for name in of_tables.get(unit.block, ()) if name in ids]
         earlier = judged[-1].claims if judged and statement.unit.kind != "row" else []
-        judged.append(_Judged(statement, cites, _judge(statement, cites, earlier, judge, text)))
-        if cell := (pointed or {}).get(
-            strip_citations(text[statement.unit.start : statement.unit.end]).strip()
-        ):
+        judged.append(
+            _Judged(statement, cites, shared, _judge(statement, cites or shared, earlier, judge, text))
+        )
+        if pointed and (cell := pointed.get(strip_citations(text[unit.start : unit.end]).strip())):
             judged[-1].claims = [
                 (c, (f.is_wrong and judge.sightings.pointed_at(c, cell)) or f) for c, f in judged[-1].claims
             ]
@@ -72,9 +86,9 @@ def check(
     _add_up(judged, language)
     checked, edits = Checked(text, [], [], []), list[Edit]()
     for own in judged:
-        unit, spanned = own.statement.unit, _reported(own, judge, reader)
+        spanned = _reported(own, judge, reader)
         _record(checked, own, spanned, language)
-        edits += _citation_edits(text, unit, own.cites, [finding for *_, finding in spanned], judge.prose)
+        edits += _citation_edits(text, own, [finding for *_, finding in spanned], judge.prose) if cite else []
     checked.doubts[:] = dict.fromkeys(checked.doubts)
     starts = [unit.start for unit in reader.units]
     for mark in marks(text):
@@ -82,6 +96,17 @@ def check(
         if (before < 0 or mark.start() >= reader.units[before].end) and not set(ids_in(mark[0])) <= ids:
             edits.append(removal(text, *mark.span()))
     return checked.edited(edits) if cite else checked
+
+
+def _cited_by_tables(text: str, units: list[Unit]) -> dict[int, list[str]]:
+    """By each table's block: the citations of its lead-in, its header and the source line under it."""
+    cited: dict[int, list[str]] = {}
+    for unit, following in zip(units, [*units[1:], None], strict=False):
+        if unit.kind == "row" and not (following and following.block == unit.block):
+            below = text[following.start : following.end] if following else ""
+            above = [text[slice(*span)] for span in (*unit.leads[:1], *unit.header)]
+            cited[unit.block] = cited_ids(" ".join([*above, below * is_source_line(below)]))
+    return cited
 
 
 def _judge(
@@ -234,17 +259,20 @@ def _reason(figure: Figure, language: Language) -> str:
     return tr(language, "“{text}” is wrong: {why}{stop}", text=text, why=why, stop=stop)
 
 
-def _citation_edits(
-    text: str, unit: Unit, cites: list[str], findings: list[Finding], prose: Prose
-) -> list[Edit]:
+def _citation_edits(text: str, own: _Judged, findings: list[Finding], prose: Prose) -> list[Edit]:
     """Cites what the figures were found in. Another citation stays only if it can be there for the sentence's words."""
+    unit, cites = own.statement.unit, own.cites
     held = [
         f.evidence["id"]
         for f in findings
         if f.evidence
         and (f.is_confirmed or (f.verdict == "unconfirmed" and f.doubt and not cites and (f.cells or f.span)))
     ]
-    missing = [name for name in dict.fromkeys(held) if name and name not in cites and unit.kind != "heading"]
+    missing = [
+        name
+        for name in dict.fromkeys(held)
+        if name and name not in (*cites, *own.shared) and unit.kind != "heading"
+    ]
     keep, sentence = set(cites), text[unit.start : unit.end]
     if missing and all(finding.is_confirmed for finding in findings):
         keep = {

@@ -37,6 +37,11 @@ def cited_ids(text: str) -> list[str]:
     return list(dict.fromkeys(id_ for mark in marks(text) for id_ in ids_in(mark[0])))
 
 
+def is_source_line(text: str) -> bool:
+    """As in "Source: [e1]", which says nothing but where the table above it is from."""
+    return bool(re.fullmatch(rf"\W*(?:\w+ ?[:：])?(?:\W*?(?:{MARK.pattern}))+\W*", text))
+
+
 def written(ids: Iterable[str]) -> str:
     return "".join(f"[{id_}]" for id_ in ids)
 

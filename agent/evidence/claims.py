@@ -43,6 +43,7 @@ class Claim:
     context: tuple[tuple[Token, ...], ...] = ()  # words around it, nearest first, which may say the measure
     names: tuple[Token, ...] = ()
     held: tuple[Token, ...] = ()  # those of the names that only set the scene, as a heading does
+    each: tuple[Token, ...] = ()  # those that it holds for one by one
     excluded: tuple[Token, ...] = ()
     when: When | None = None
     against: Against = Against()

@@ -8,6 +8,7 @@ from agent.evidence.tokens import Token, of_kind
 MOVES = ("rise", "fall", "change")
 SIDES = ("more", "less", "beat", "miss")
 RANKS = ("most", "least", "best", "worst")
+AUXILIARIES = ("is", "are", "was", "were", "do", "does", "did", "has", "have", "had")
 _ENDS = ("comma", "stop", "colon")
 _LINKS = ("but", "aside", "with", "or")
 _QUALIFYING = ("at", "except", "per", "grain", "not", "might")
@@ -62,6 +63,7 @@ def parts_of(tokens: list[Token]) -> list[Part]:
             and len(parts[-1].tokens) <= 6
             and _figures(own[:3])
             and not of_kind(own[:2], "it", "we")
+            and not (_is_a_statement(parts[-1].tokens) and _has_a_subject(own))
         ):
             label, count = parts.pop(), count - 1  # "Change: -621"
             own, link = label.tokens + own, label.link
@@ -99,6 +101,18 @@ def _is_fragment(tokens: list[Token]) -> bool:
     )
 
 
+def _is_a_statement(tokens: list[Token]) -> bool:
+    """With a subject and a verb, unlike a label. "These were lost:" is about what follows it."""
+    is_finite = any(token.key in AUXILIARIES for token in tokens[1:])
+    return tokens[0].key == "that" or (is_finite and tokens[0].kind != "it")
+
+
+def _has_a_subject(tokens: list[Token]) -> bool:
+    return tokens[0].kind in ("word", "name", "period") and (
+        is_a_verb(tokens[1]) or tokens[1].key in AUXILIARIES
+    )
+
+
 def _is_comparand(tokens: list[Token]) -> bool:
     return not _figures(tokens) and "versus" in (tokens[0].kind, tokens[-1].kind)
 
@@ -114,6 +128,7 @@ def _clauses(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
             inside = [each for each in tokens[n + 1 : close] if each.kind != "open"]
             if _figures(inside) and (
                 _figures(own)
+                or _names_a_statistic(inside)
                 or (len(_figures(inside)) > 1 and of_kind(inside, "comma"))
                 or (of_kind(inside, *MOVES, *SIDES) and of_kind(own, *MOVES, *SIDES))
             ):
@@ -132,6 +147,13 @@ def _clauses(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
             own.append(token)
         n += 1
     return [(link, own) for link, own in (*clauses, *asides) if own]
+
+
+def _names_a_statistic(tokens: list[Token]) -> bool:
+    """ "(p = 0.07)" stands by itself, whatever its clause denies."""
+    return any(
+        len(a.text) == 1 and a.kind == "word" and not a.is_chinese and b.quantity for a, b in pairwise(tokens)
+    )
 
 
 def _breaks(tokens: list[Token], n: int, own: list[Token]) -> bool:

@@ -95,7 +95,10 @@ class Columns(Cells):
         if len(values) == 1:
             return [self.labelled(values[0], column)]
         names = [name.text for name in spot.names]
+        is_one = (spot.names or spot.period) and len({value.amount for value in values}) == 1
         found = [self.labelled(v, column, names) for v in self._combined(values, column, spot)]
+        if grid.is_result and is_one and not claim.is_percent and not claim.part.has("total"):
+            found.append(self.labelled(values[0], column, names))  # a group's own figure, on each of its rows
         is_listed = any(a.rivals(b) for n, a in enumerate(spot.names) for b in spot.names[:n])
         if (
             spot.names

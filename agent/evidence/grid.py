@@ -1,7 +1,9 @@
 """A table of evidence, sorted into its labels, its dates and its columns of figures."""
 
+import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +12,7 @@ from functools import cached_property, lru_cache
 from agent.evidence.claims import When
 from agent.evidence.clauses import MOVES
 from agent.evidence.ledger import Cell, Evidence, Meaning, is_by_sql
-from agent.evidence.quantities import CLOCK, quantities_in, unit_in
+from agent.evidence.quantities import CLOCK, Quantity, quantities_in, unit_in
 from agent.evidence.tables import days_of
 from agent.evidence.tokens import Token, Words, content_words, of_kind, periods_in, tokens_of
 from agent.lang.periods import ALWAYS, Calendar, FiscalYear, Period, around, is_fixed
@@ -18,6 +20,7 @@ from agent.lang.units import scale_of
 from agent.lang.words import likeness, name_signals, name_words
 
 FEW_ROWS = 300  # in no more, a word is looked for among the labels
+BANDS = 100
 _TOTAL = re.compile(r"(?i)\W*(?:(?:grand |sub-?)?totals?|all|overall|合计|总计|总体|全部)\W*")
 COUNTED = re.compile(
     r"(?i)(?<![a-z])count|[a-z](?-i:Count)|number|units|quantity|deliveries|orders|visits|tickets|staff|[数量]$|人次"
@@ -69,6 +72,11 @@ def number_in(cell: str) -> tuple[float, str] | None:
     return (-abs(found[0].value) if "(" in cell else found[0].value), found[0].unit
 
 
+def _band(amount: float) -> int:
+    """Alike for amounts whose leading digits are alike."""
+    return int(math.log10(abs(amount)) % 1 * BANDS) % BANDS if amount and math.isfinite(amount) else 0
+
+
 def _period_of(days: list[str] | None) -> Period | None:
     with suppress(ValueError):
         return Period(date.fromisoformat(days[0]), date.fromisoformat(days[1])) if days else None
@@ -105,10 +113,14 @@ class Grid:
         self.meanings: list[Meaning] = item.get("meanings") or [{} for _ in item["columns"]]
         self.labels: dict[str, dict[str, list[int]]] = {}  # by axis, each label's rows
         self.dated: list[Period | None] = []  # each row's
+        self.is_by_cohort = False  # its dates say when each group began, not when its figures are from
         self._figures: list[int] = []
+        self.keys: list[int] = []  # columns of numbers that label the rows
         self._spelt: dict[int, Words] = {}
         for index in range(len(item["columns"])):
             self._sort(index)
+        if item["tool"] == "profile":  # its rows are findings, which a text does not call by name
+            self.labels = {}
         self.totals = set(item.get("total_rows", []))
         self.totals |= {n for n, row in enumerate(self.rows) if row and _TOTAL.fullmatch(str(row[0]))}
         for kept, others in item.get("left_out", {}).items():
@@ -117,25 +129,48 @@ class Grid:
             }
         sql = item["sql"] if is_by_sql(item) and "query" not in item else ""
         self.is_cut = "row_count" in item or bool(re.search(r"(?i)\b(limit|having|qualify)\b", sql))
+        # A tool's facts are unlike each other, and have no sum.
+        self.is_cut |= "wording" in item and not any("labels" in self.meanings[n] for n in self._figures)
         self.is_cut |= "rank" in item.get("query", {}) or "having" in item.get("query", {})
 
     def has(self, name: Token) -> bool:
         """Whether a name is one of its labels."""
         return not name.values.keys().isdisjoint(self.labels)
 
+    def rules_out(self, name: Token) -> bool:
+        """Whether a name is of a column that this result has too, with other labels."""
+        own = {axis.partition("\0")[2].lower() for axis in self.labels}
+        is_alike = any(axis.partition("\0")[2].lower() in own for axis in name.values)
+        return (
+            is_alike and self.is_result and not self.has(name) and name.text not in self.item.get("scope", [])
+        )
+
     def _axis(self, name: str) -> str:
         return f"{id(self)}\0{name}"
+
+    def _groups_by(self, index: int) -> bool:
+        meaning = self.meanings[index]
+        is_plain = bool(meaning.get("labels")) and not meaning.keys() & {"aggregate", "role"}
+        return is_by_sql(self.item) and is_plain and any(m.get("aggregate") for m in self.meanings[index:])
 
     def _sort(self, index: int) -> None:
         name, meaning = self.item["columns"][index], self.meanings[index]
         cells = [row[index] for row in self.rows if row[index] not in (None, "")]
         numbers = [c for c in cells if not isinstance(c, bool) and (not isinstance(c, str) or number_in(c))]
         is_key = index < 2 and not meaning.get("aggregate") and all(isinstance(cell, int) for cell in cells)
-        if not self.dated and not meaning.get("aggregate") and self._read_dates(index, cells, is_key):
+        # A query's whole numbers that it groups by, or a first year that it groups by once it has found it.
+        is_grouped = self._groups_by(index) and all(isinstance(cell, int) for cell in cells)
+        is_grouped &= not index or len(set(cells)) < len(cells)  # else it only tells of a row that is named
+        is_year = (is_grouped or meaning.get("aggregate") in ("min", "max")) and _are_years(name, cells)
+        may_be_dates = is_year or not (meaning.get("aggregate") or (is_grouped and index))
+        if not self.dated and may_be_dates and self._read_dates(index, cells, is_key or is_year):
+            self.is_by_cohort = bool(meaning.get("aggregate"))
             return
+        is_key |= is_grouped
+        self.keys += [index] * is_grouped
         if len(numbers) * 2 > len(cells):
             self._figures += [index] * (not meaning.get("constant"))
-            if not (is_key and index == 0) or meaning.get("constant"):
+            if not (is_grouped or (is_key and index == 0)) or meaning.get("constant"):
                 return
         rows = defaultdict(list)
         for n, row in enumerate(self.rows):
@@ -293,17 +328,46 @@ class Grid:
         if not found:
             return None
         label = "" if self.is_result and len(self._figures) > 1 else str(self.rows[row][0])
-        own = "%" if re.search(r"(?<!\d)%", label) else ""
+        own = "%" if "%" in label and re.search(r"(?<!\d)%", label) else ""
         is_unscaled = found[1] == "%" or own or (column.scale > 1 and re.search(r"(?i)per share|每股", label))
         return found[0], found[1] or own or column.unit, 1 if is_unscaled else column.scale
 
+    @cached_property
+    def _by_digits(self) -> dict[int, list[tuple[Column, int]]]:
+        found = defaultdict(list)
+        for column in self.columns:
+            for row in range(len(self.rows)):
+                if cell := self.cell(row, column):
+                    found[_band(cell[0])].append((column, row))
+        return found
+
+    def near(self, quantity: Quantity) -> list[tuple[Column, int]]:
+        """The cells that may be this figure on some scale. Only one that is plain and exact narrows them."""
+        is_rough = quantity.hedge or quantity.is_loose or abs(quantity.value) < 50 * quantity.step
+        if is_rough or not (quantity.is_money or quantity.unit in ("", "%", "pp")):
+            bands: Iterable[int] = self._by_digits
+        else:
+            bands = [(_band(quantity.value) + step) % BANDS for step in (-1, 0, 1)]
+        cells = (cell for band in bands for cell in self._by_digits.get(band, ()))
+        return sorted(cells, key=lambda cell: (cell[0].index, cell[1]))
+
     def row_words(self, row: int) -> list[str]:
-        return [str(cell) for cell in self.rows[row] if isinstance(cell, str) and not number_in(cell)]
+        return [
+            cell if isinstance(cell, str) else f"{' '.join(name_words(self.item['columns'][n]))} {cell}"
+            for n, cell in enumerate(self.rows[row])
+            if (isinstance(cell, str) and not number_in(cell)) or (n in self.keys and cell is not None)
+        ]
 
     def words_of(self, row: int) -> Words:
         if row not in self._spelt:
             self._spelt[row] = Words(*self.row_words(row))
         return self._spelt[row]
+
+
+def _are_years(name: str, cells: list[Cell]) -> bool:
+    return bool(re.search(r"(?i)year|yr|年", name)) and all(
+        isinstance(c, int) and 1900 < c < 2100 for c in cells
+    )
 
 
 def _role(name: str, cues: frozenset[str]) -> str:

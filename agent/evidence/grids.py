@@ -47,9 +47,11 @@ def likely(grids: list[Grid], claim: Claim) -> list[Grid]:
 def bindings(grid: Grid, claim: Claim, language: Language) -> Iterator[Columns]:
     said = _to_place(grid, claim)
     columns = [column for column in grid.columns if suits(column, claim)]
+    columns = [column for column in columns if column.index not in grid.keys or hits_of(column, claim.words)]
     hints = [t for t in claim.hints if t.kind in ("most", "least", "loss")] if claim.quantity else []
     if not claim.words and not claim.when:  # a column may be called "Total"
         hints += [token for token in claim.hints if token.kind == "total"]
+    hints += [token for token in claim.hints if token.kind == "plain" and claim.column]  # or "Lines"
     said_too = [Token("word", 0, 0, "profit", "profit")] * claim.part.has("loss")
     hits = {column.index: hits_of(column, [*said, *hints, *said_too]) for column in columns}
     is_named = any(hits_of(column, claim.words) for column in columns)
@@ -96,6 +98,6 @@ def bindings(grid: Grid, claim: Claim, language: Language) -> Iterator[Columns]:
                 return
     for own in chosen or [[]]:
         binding = Columns(grid, claim, own, stated, language)
-        binding.is_named = is_named or len(families) <= 1
+        binding.is_named = len(families) <= 1 or any(hits_of(column, claim.words) for column in own)
         binding.place(said)
         yield binding

@@ -211,7 +211,11 @@ def _inherit_words(claim: Claim, setting: Setting, later: list[Part]) -> None:
         behind = tuple(of_kind((token for other in later for token in other.after), "word"))
         claim.words = setting.words if setting.words or (last and last.part.clause == part.clause) else behind
         if last and claim.words == last.words:
-            claim.like, claim.blockers = last.like or last, claim.blockers + last.blockers
+            is_denied_alone = not last.quantity and last.part.run != part.run  # "it did not fall; it rose 2%"
+            claim.like, claim.blockers = (
+                last.like or last,
+                claim.blockers + last.blockers * (not is_denied_alone),
+            )
             claim.aggregate, claim.grain = claim.aggregate or last.aggregate, claim.grain or last.grain
             claim.is_budget |= (
                 last.is_budget and claim.role == "level" and part.has("name") and not last.part.has("versus")

@@ -25,6 +25,9 @@ CLOSEST_FIRST = get_args(Agreement)
 
 def judged(claim: Claim, binding: Binding, rivals: Sequence[Binding], language: Language) -> Finding | None:
     """Rival readings are tried only to keep a figure from being called wrong."""
+    if each := _one_by_one(claim):
+        found = [judged(one, binding, rivals, language) for one in each]
+        return next((finding for finding in found if not (finding and finding.agrees)), found[0])
     finding = _verdict(claim, binding, language, is_explained=True)
     if binding.is_cited and claim.quantity and not (finding and finding.agrees):
         copies: Iterator[Finding | None] = (
@@ -56,10 +59,19 @@ def judged(claim: Claim, binding: Binding, rivals: Sequence[Binding], language: 
     return finding
 
 
+def _one_by_one(claim: Claim) -> list[Claim]:
+    """ "17% for both East and West" is a claim about each."""
+    listed = claim.each
+    kept = unrivalled(claim.names, listed)
+    return [replace(claim, names=(*kept, name), each=(), rivals=[]) for name in listed]
+
+
 def _says_no_less(rival: Claim, claim: Claim) -> bool:
     """It fills in a row or a period from the sentence before, and drops nothing that the text says."""
     return set(rival.names) >= set(claim.names) and (
-        rival.when == claim.when or not claim.when or not claim.when.is_firm
+        rival.when == claim.when
+        or not claim.when
+        or not (claim.when.is_firm or (claim.is_end and not rival.when))
     )
 
 

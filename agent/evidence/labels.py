@@ -4,10 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from agent.evidence.quantities import quantities_in
 from agent.evidence.tokens import Name, is_cue, key_of, plain_words
+from agent.lang.numerals import SMALL
 from agent.lang.words import is_empty, is_han
 
 Keys = tuple[str, ...]
+Band = tuple[str, float, str]
+_NUMBER_FIRST = re.compile(r"(?i)\b(?:(\w+)-(?:day|week|month|year)|(?:day|week|month|year)[ -](\d+)) (\w+)")
 LONGEST = 14  # words. A longer cell is a remark
 
 
@@ -15,10 +19,19 @@ def _keys(label: str) -> Keys:
     return tuple(key_of(word.text) for word in plain_words(label) if word.text not in ("the", "and"))
 
 
+def _bands_in(text: str) -> Iterator[tuple[Band, tuple[int, int]]]:
+    """ "More than 20%" and "above 20%" are one band."""
+    for found in quantities_in(text) if re.search(r"\d", text) and not text.isdigit() else ():
+        if found.hedge in ("over", "under"):
+            yield (found.hedge, found.value, found.unit), found.reach
+
+
 class Labels:
     def __init__(self, axes: Mapping[str, Iterable[str]]) -> None:
         self._whole: dict[Keys, dict[str, tuple[str, ...]]] = defaultdict(dict)
         self._short: dict[Keys, dict[str, tuple[str, ...]]] = defaultdict(dict)  # "Hungry Owl", in capitals
+        self._bands: dict[Band, dict[str, tuple[str, ...]]] = defaultdict(dict)  # "Above 20%"
+        self._numbered: dict[Keys, dict[str, tuple[str, ...]]] = defaultdict(dict)  # "retention 7"
         self._chinese: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
         for axis, labels in axes.items():
             self._add(axis, [label for label in labels if len(label) < 120])
@@ -31,6 +44,11 @@ class Labels:
         taken = set(spelt.values())
         for label in labels:
             bare = re.sub(r"\s*[(（][^()（）]*[)）]|(?i:^total )", "", label)
+            for band, span in _bands_in(label) if len(label) < 24 else ():
+                if span == (0, len(label)):
+                    self._bands[band][axis] = (label,)
+            if len(keys := spelt.get(label, ())) == 2 and keys[1].isdigit():
+                self._numbered[keys][axis] = (label,)
             if is_han(label):
                 for said in {label, bare} - {""}:
                     self._chinese[said][axis] = (*self._chinese[said].get(axis, ()), label)
@@ -53,6 +71,13 @@ class Labels:
             for label, values in self._chinese.items():
                 if label in text and (len(label) > 1 or len(text.strip()) == 1):
                     yield from (Name(*match.span(), values) for match in re.finditer(re.escape(label), text))
+        for band, span in _bands_in(text) if self._bands else ():
+            if band in self._bands:
+                yield Name(*span, self._bands[band])
+        for match in _NUMBER_FIRST.finditer(text) if self._numbered else ():
+            said = (match[1] or match[2]).lower()
+            if values := self._numbered.get((key_of(match[3].lower()), str(SMALL.get(said, said)))):
+                yield Name(*match.span(), values)
         words = [word for word in plain_words(text) if word.text not in ("the", "and")]
         keys = [key_of(word.text) for word in words]
         for n, word in enumerate(words):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from agent.evidence.citations import CODE, MARK
+from agent.evidence.citations import CODE, MARK, is_source_line
 from agent.lang.units import scale_of
 
 NOT_PROSE = re.compile(
@@ -123,7 +123,8 @@ class _Reader:
             done = last.end
         said = self.plain[block:end].strip()
         caption = len(said) < 60 and not re.search(r"[1-9]", said) and scale_of(said) != 1
-        if done > block and (self.indent >= 0 or caption or said.endswith((":", "："))):
+        is_lead_in = said.endswith((":", "：")) and not is_source_line(self.text[block:end])
+        if done > block and (self.indent >= 0 or caption or is_lead_in):
             self.parents.append((self.indent, (last.start, last.end)))
 
     def heading(self, level: int, start: int, end: int) -> None:

@@ -28,7 +28,7 @@ class Prose:
             for item in evidence
             if "formula" not in item
             and not is_by_sql(item)
-            and not (item.get("rows") and item["tool"] in ("search", "read", "pivot"))
+            and not (item.get("rows") and item["tool"] in ("search", "read", "pivot", "explain"))
         ]
         self.language = language
         self._read: dict[int, list[Line]] = {}
@@ -69,6 +69,7 @@ class Prose:
         around = [token for layer in claim.context for token in layer] if len(words) < 2 else []
         stems = stems_in(" ".join([said, *(token.text for token in (*words, *around))]))
         lines = [line for line in self._nearest(stems, cites)[: 2 * MOST_LINES] if line.may_state(claim)]
+        lines = [line for line in lines if not (claim.column and "wording" in line.item)]
         facts = [fact for line in lines for fact in line.facts if _is_alike(claim, fact)]
         scored = [(_score(fact, words, claim) + _score(fact, around, claim) / 4, fact) for fact in facts]
         if not scored:

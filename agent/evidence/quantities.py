@@ -218,6 +218,8 @@ def _numbers(text: str) -> Iterator[Quantity]:
             or re.match(r"0\d+$", said)
         ):
             continue
+        if "/" in text and f"{said}/{said}" in text[max(0, start - len(said) - 1) : end + len(said) + 1]:
+            continue  # "50/50" is a name for an even split
         quantity = _with_unit(_number(text, number, (start, end), ""), text)
         after = text[quantity.end : quantity.end + 24]
         if not quantity.unit and (counter := re.match(rf" ?[多余]?({vocabulary.COUNTERS})", after)):

@@ -153,14 +153,15 @@ class Reader:
         ):
             setting = after(setting, parts[1], [])  # "With 1,563 units, East led"
         claims: list[Claim] = []
-        for part in parts:
+        for part, coming in zip(parts, [*parts[1:], None], strict=False):
             # A bracket is read after its clause, but is about the figure that it stands beside.
             beside = [
                 c
                 for c in claims
                 if c.quantity and part.link == "open" and 0 <= part.tokens[0].start - c.end <= 2
             ]
-            own = claims_of(part, beside[-1] if beside else setting.last)
+            is_a_pair = part.link == "open" and coming and coming.link == "versus"  # "up 3% (103 vs 100)"
+            own = claims_of(part, None if is_a_pair else beside[-1] if beside else setting.last)
             following = after(setting, part, own)
             for claim in own:
                 inherit(claim, setting, [p for p in parts if p.clause == part.clause], self._memory)
@@ -170,12 +171,16 @@ class Reader:
                 lead = takewhile(lambda token: token.kind in ("word", "empty"), part.tokens)
                 following = replace(following, subject=following.subject or tuple(of_kind(lead, "word")))
             is_detour = part.link in ("aside", "open", "versus") and (part is not parts[0] or len(parts) > 1)
+            is_detour &= not (coming and coming.clause == part.clause)
             setting = replace(setting, context=following.context) if is_detour else kept(following, own)
+        is_listed = False  # "fell by 900, led by East (600) and West (200)"
         for claim in claims if of_kind(tokens, *MOVES, *SIDES) else ():
             is_plain = claim.role == "level" and not claim.part.has(
                 "word", "to", "from", "at", "budget", "period"
             )
-            claim.is_clear &= not (is_plain and claim.part.has("most", "least", "plain"))
+            is_signed = bool(claim.quantity and claim.quantity.is_signed)
+            is_listed = is_plain and (is_listed or is_signed or claim.part.link == "with")
+            claim.is_clear &= not (is_listed or (is_plain and claim.part.has("most", "least", "plain")))
         pair(claims, setting.against)
         if tokens:
             self._memory.before = setting

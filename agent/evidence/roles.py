@@ -75,7 +75,7 @@ def _read_figure(claim: Claim, last: Claim | None) -> None:
     )
     if trailing and (
         of_kind(after[: after.index(trailing[0])], "at", "name", "period", "of")
-        or not _is_compared(trailing[0], after)
+        or not (trailing[0] is part.tokens[-1] or _is_compared(trailing[0], after))
     ):
         trailing = []
     moves = trailing or [
@@ -233,6 +233,9 @@ def _read_subject(claim: Claim) -> None:
         others = [names.pop()]  # "the gap between West and East"
     others = others if is_comparing or claim.role == "share" else []
     claim.names, claim.excluded = tuple(names), tuple(excluded)
+    apiece = [token for token in tokens if token.key in ("both", "each", "apiece")]
+    if apiece and len(names) > 1 and all(map(names[0].rivals, names)) and not part.has("total", "together"):
+        claim.each = claim.names
     _read_time(claim, periods, bases, is_comparing)
     if others:
         claim.against = Against("names", names=tuple(others))
@@ -251,6 +254,9 @@ def _read_subject(claim: Claim) -> None:
             for token in tokens
             if token.kind in ("word", "per")
             and token not in counts
+            and not (
+                claim.each and token in apiece and not of_kind(tokens[tokens.index(token) + 1 :][:1], "word")
+            )
             and not (is_ranked and (token.key in (*ORDINALS, "next") or grain_named(token)))
         )
         + tuple(t for t in of_kind(tokens, "except") if not excluded)

@@ -26,6 +26,8 @@ def claims_in_row(
     labels = [
         t for _, tokens in leading for t in tokens if t.kind not in ("number", "open", "close", "comma")
     ]
+    if len(labels) == 1 and labels[0].kind == "not":  # "None" is a row's name, and denies nothing
+        labels = [replace(labels[0], kind="word")]
     context = (tuple(of_kind(headers[0][1], "word")), *outer.context, *memory.before.context[:1])
     setting, claims = replace(outer, context=context), list[Claim]()
     for n, ((text, tokens), (heading, header)) in enumerate(zip(cells, headers, strict=False)):
@@ -34,7 +36,11 @@ def claims_in_row(
         ]
         for part in (part for part in ([] if is_label[n] else parts_of(tokens)) if part.number):
             assert part.number
-            _give_unit(part.number, [heading, re.sub(r"\d%", "", cells[0][0]), headers[0][0], caption], text)
+            _give_unit(
+                part.number,
+                [*(re.sub(r"\d%", "", said) for said in (heading, cells[0][0])), headers[0][0], caption],
+                text,
+            )
             whole = Part([*stated, *part.tokens], part.number, part.link, len(claims))
             for claim in claims_of(whole, setting.last, is_cell=True):
                 claim.column = n

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from agent.evidence.beside import is_arithmetic_on, operands_of
 from agent.evidence.claims import Claim
 from agent.evidence.columns import Columns
+from agent.evidence.copies import is_ruled_out, may_be_a_copy, rival_columns
 from agent.evidence.findings import Finding, phrases
 from agent.evidence.grid import Grid
 from agent.evidence.grids import Grids
@@ -26,6 +28,7 @@ from agent.language import Language
 ADDRESS = re.compile(r"https?://[^\s<>)\]，。；）\"']+(?<![.,;:!?])")
 CODE = re.compile(r"(?<![A-Za-z\d/_-])(?!FY|CY|CI|[QH]\d\b)[A-Z]{1,3}-?\d{3,}(?![A-Za-z\d_]|[.,]\d)")
 QUOTATION = re.compile(r'"(?:[^"\s]+ ){3,60}[^"\s]+"|“(?:(?:[^”\s]+ ){3,60}[^”\s]+|[^”\s]{10,200})”')
+MOST_SIGHTINGS = 30
 EVERYDAY = (1, 2, 3, 4, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000)  # need no source in a formula
 
 
@@ -82,36 +85,58 @@ class Sightings:
             sign=0,
             quantity=replace(claim.quantity, value=abs(claim.quantity.value), is_signed=False),
         )
-        for name, grid in self.grids.grids.items():
-            for column in grid.columns if not cites or name in cites else ():
+        for grid in self.grids.cited(cites):
+            for column, row in grid.near(claim.quantity):
                 binding = Columns(grid, claim, [column], [], self.language)
-                for row in range(len(grid.rows)):
-                    value = binding.cell(row, column)
-                    if value and agreement(unsigned, value) == "equal":
-                        yield binding, row, binding.labelled(value, column)
+                value = binding.cell(row, column)
+                if value and agreement(unsigned, value) == "equal":
+                    yield binding, row, binding.labelled(value, column)
+
+    def is_in(self, claim: Claim, cites: Sequence[str]) -> bool:
+        """Whether one of these sources has the very figure, whatever it is of."""
+        quantity = claim.quantity
+        if not quantity:
+            return False
+        passages = [item for item in self.evidence if item["id"] in cites and "rows" not in item]
+        return any(self.cells(claim, cites)) or any(
+            other.value == quantity.value for item in passages for other in self._quantities(item)
+        )
 
     def in_a_cell(self, claim: Claim, cites: Sequence[str]) -> Finding | None:
-        """A cell that the claim's names do not rule out. Whether it is the one that is meant is left open."""
-        for binding, row, value in self.cells(claim, cites):
-            if binding.allows(row, value) and agreement(claim, value) == "equal":
-                finding = finding_of(value, claim, self.language)
-                binding.loose = {row}
-                binding.place([*claim.words, *(name for name in claim.names if not binding.grid.has(name))])
-                finding.unplaced, finding.fit = phrases([*claim.blockers, *binding.unplaced]), binding.fit
-                is_barred = claim.blockers or of_kind(binding.unplaced, "grain", "per", "except")
-                is_told = (
-                    len(binding.grid.rows) == 1
-                    or str(binding.grid.rows[row][0]) in claim.sentence
-                    or binding.is_named_row(row)
-                )
-                is_settled = (
-                    is_told and binding.is_then(value) and binding.grid.is_result and not finding.unplaced
-                )
-                finding.doubt = None if is_barred or is_settled else finding.doubt
-                is_level = claim.role != "change" and not (claim.is_start or claim.is_end)
-                finding.is_sighting = True
-                finding.is_in_its_row = is_level and binding.is_named_row(row) and binding.is_then(value)
-                return finding
+        """Of the cells that have its value and that its names do not rule out, the one that its words fit best."""
+        sighted = (
+            self._sighting(claim, binding, row, value)
+            for binding, row, value in self.cells(claim, cites)
+            if binding.allows(row, value) and agreement(claim, value) == "equal" and not claim.each
+        )
+        return max(
+            islice(sighted, MOST_SIGHTINGS), key=lambda each: (each.is_confirmed, each.fit), default=None
+        )
+
+    def _sighting(self, claim: Claim, binding: Columns, row: int, value: Value) -> Finding:
+        finding, grid = finding_of(value, claim, self.language), binding.grid
+        binding.loose = {row}
+        binding.place([*claim.words, *(name for name in claim.names if not grid.has(name))])
+        finding.unplaced, finding.fit = phrases([*claim.blockers, *binding.unplaced]), binding.fit
+        is_barred = claim.blockers or of_kind(binding.unplaced, "grain", "per", "except")
+        is_told = len(grid.rows) == 1 or str(grid.rows[row][0]) in claim.sentence or binding.is_named_row(row)
+        is_settled = is_told and binding.is_then(value) and grid.is_result and not finding.unplaced
+        is_settled &= not rival_columns(claim, grid, binding.own[0])
+        finding.doubt = None if is_barred or is_settled else finding.doubt
+        is_level = claim.role != "change" and not (claim.is_start or claim.is_end)
+        finding.is_sighting = True
+        finding.is_in_its_row = is_level and binding.is_named_row(row) and binding.is_then(value)
+        return finding
+
+    def left_open(self, claim: Claim, cites: Sequence[str]) -> Finding | None:
+        """A cell of a result that it may have been copied from, as far as its clause says. A model is shown its sign."""
+        for binding, row, value in self.cells(claim, cites) if may_be_a_copy(claim) else ():
+            if binding.grid.is_result and not is_ruled_out(claim, binding, row, value):
+                finding = self._sighting(replace(claim, names=claim.own_names), binding, row, value)
+                doubt = Doubt(claim.wording, value.label + ": -X" * (value.amount < 0))
+                is_barred = claim.blockers or claim.grain or claim.each or of_kind(claim.words, "except")
+                verdict = "unconfirmed" if is_barred else finding.verdict
+                return replace(finding, verdict=verdict, doubt=None if is_barred else doubt)
         return None
 
     def in_its_row(self, claim: Claim) -> Finding | None:

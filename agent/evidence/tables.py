@@ -152,6 +152,11 @@ class Reckoner:
                 and not (claim.part.has("period") and claim.when and ".." not in claim.when.name)
             ):
                 spot = next((end for start, end in self.spots() if not start.is_budget), spot)
+                spot = (
+                    spot.at(spot.period)
+                    if binding.is_cited and binding.values(spot.at(spot.period))
+                    else spot
+                )
             is_share = claim.role == "share" or claim.is_percent
             if claim.is_of_change:
                 return binding.stated(claim, spot, None) or list(self._shares_of_change())

@@ -55,7 +55,7 @@ class Token:
     def words(self) -> tuple[str, ...]:
         return (
             (self.key,)
-            if self.kind in ("word", "grain") and " " not in self.key
+            if self.kind in ("word", "grain") and " " not in self.key and "." not in self.key
             else content_words(self.text)
         )
 

@@ -53,24 +53,41 @@ class Judge:
         found = (judged(claim, each, rivals, self.language) for each in bindings if not each.is_rival)
         return [self._answered(each) for each in found if each]
 
-    def _findings(self, claim: Claim, said: str, cites: list[str]) -> list[Finding]:
-        """What the sources make of it, but only until one confirms it."""
-        found: list[Finding] = []
-        read: dict[Grid, list[Finding]] = {}
-        for tier in _tiers(cites):
-            found += self._judged(claim, self.data.bindings(claim)) if self.data else []
-            in_prose = self.prose.finding(claim, said, tier) if claim.quantity else None
-            told, grids = [self._answered(in_prose)] if in_prose else [], self.grids.cited(tier)
-            # With no model to place a word, a table that lacks it can confirm nothing.
-            for chosen in (grids if self.answers else likely(grids, claim), grids):
-                for grid in (grid for grid in chosen if grid not in read):
-                    read[grid] = self._judged(claim, bindings(grid, claim, self.language))
-                so_far = [*found, *(each for grid in chosen for each in read[grid]), *told]
-                # In our own text, a claim in words is told only if it is confirmed or wrong.
-                is_moot = not (tier or claim.quantity or self.is_draft or any(f.is_wrong for f in so_far))
-                if is_moot or any(each.is_confirmed for each in so_far):
-                    return so_far
-            found = so_far
+    def _in(self, grids: list[Grid], claim: Claim) -> list[Finding]:
+        return [each for grid in grids for each in self._judged(claim, bindings(grid, claim, self.language))]
+
+    def _findings(self, claim: Claim, said: str, cites: list[str], *, may_guess: bool) -> list[Finding]:
+        """What these sources make of it, or all if none is given. A table that lacks one of its words is a guess."""
+        grids = self.grids.cited(cites)
+        fitting = likely(grids, claim)
+        found = self._judged(claim, self.data.bindings(claim)) if self.data else []
+        found += self._in(fitting, claim)
+        if claim.quantity and (told := self.prose.finding(claim, said, cites)):
+            # A tool's sentence says less of a figure than its table does.
+            is_belied = any(each.is_wrong and each.evidence is told.evidence for each in found)
+            found += [self._answered(told)] * (not is_belied)
+        may_guess |= any(each.is_wrong for each in found)
+        if may_guess and not any(each.is_confirmed for each in found):
+            found += self._in([grid for grid in grids if grid not in fitting], claim)
+        return found
+
+    def _sought(self, claim: Claim, said: str, cites: list[str]) -> list[Finding]:
+        """The cited sources come first. Another may put a citation right, but does not overrule them."""
+        is_told = claim.is_a_figure or self.is_draft  # even if it is neither confirmed nor wrong
+        found = self._findings(claim, said, cites, may_guess=bool(cites) or is_told)
+        if not cites or any(each.is_confirmed for each in found):
+            return found
+        is_held = any(each.agrees for each in found) or self.sightings.is_in(claim, cites)
+        others = self._findings(claim, said, [], may_guess=is_told and not is_held)
+        denial = max((each.fit for each in found if each.is_wrong), default=-1)
+        for other in others:
+            item = other.evidence
+            if (item and (item["id"] in cites or (other.span and "wording" in item))) or (
+                is_held and not other.agrees
+            ):
+                continue
+            is_overruled = other.agrees and other.fit <= denial
+            found.append(replace(other, verdict="unconfirmed", has_rival=True) if is_overruled else other)
         return found
 
     def _answered(self, finding: Finding) -> Finding:
@@ -82,7 +99,7 @@ class Judge:
 
     def finding(self, claim: Claim, said: str, cites: list[str], near: Sequence[Judged]) -> Finding:
         """`near` is the figures before it in its sentence or row, and in the sentence before."""
-        found = self._findings(claim, said, cites)
+        found = self._sought(claim, said, cites)
         if confirmed := [each for each in found if each.is_confirmed]:
             return max(confirmed, key=lambda each: (each.fit, each.verdict == "found"))
         if claim.quantity:
@@ -109,7 +126,11 @@ class Judge:
             )
         ):
             return agreeing
-        if wrong and not self.is_draft and (copied := self.sightings.in_its_row(claim)):
+        if self.is_draft or (agreeing and not wrong):
+            copied = None
+        else:
+            copied = (wrong and self.sightings.in_its_row(claim)) or self.sightings.left_open(claim, cites)
+        if copied:
             copied = self._answered(copied)
             return copied if copied.is_confirmed else self._unconfirmed(claim, copied)
         if (
@@ -151,8 +172,9 @@ class Judge:
             return replace(wrong, verdict="unsupported") if is_made_up else wrong
         if is_asked:
             return Finding("asked", tr(self.language, "it repeats the question"))
+        sway = 1.5 if self.is_draft else 100  # our own writer most likely copied it
         nearest = max(
-            found, key=lambda each: each.fit + 1.5 * each.agrees - len(each.unplaced) / 4, default=None
+            found, key=lambda each: each.fit + sway * each.agrees - len(each.unplaced) / 4, default=None
         )
         is_unread = (
             claim.role != "level" and nearest and nearest.unplaced

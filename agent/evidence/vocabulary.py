@@ -131,7 +131,7 @@ UNITS = {
 COUNTERS = "人次|[个件人次家位名条笔单张台批户份辆趟班例项座间套箱起场门节]"
 MULTIPLES = {"doubled": 2, "double": 2, "doubling": 2, "twice": 2, "tripled": 3, "trebled": 3, "triple": 3, "quadrupled": 4, "halved": 0.5, "翻倍": 2, "翻番": 2, "翻了一番": 2, "减半": 0.5}  # fmt: skip
 # A number after or before these is a name.
-NUMBERED = r"(?:\b(?:level|clause|section|article|table|figure|fig|page|step|version|week|day|phase|tier|grade|band|room|gate|floor|item|no|note|appendix|part|chapter|schedule|priority|stage|type|line|route|zone|top|bottom|first|last|next)s?\.? |\bp ?[<>=≤] ?(?=$)|[§#第前]\s?|\b[A-Z]\()$"
+NUMBERED = r"(?:\b(?:level|clause|section|article|table|figure|fig|page|step|version|week|day|phase|tier|grade|band|room|gate|floor|item|no|note|appendix|part|chapter|schedule|priority|stage|type|line|route|zone|top|bottom|first|last|next)s?\.? |\bp ?[<>≤] ?(?=$)|[§#第前]\s?|\b[A-Z]\()$"
 NUMBERING = (
     r"%? ?(?:(?:confidence|significance|CI|level|threshold for)\b|置信|显著性水平|[号楼]|(?:st|nd|rd|th)\b)"
 )
