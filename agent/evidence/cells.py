@@ -225,10 +225,12 @@ class Cells:
         rows, self.loose = self._rows(self.claim.names, ()), loose
         return rows == [row]
 
+    def is_among_the_named(self, row: int) -> bool:
+        return not any(map(self.grid.has, self.claim.names)) or row in self._rows(self.claim.names, ())
+
     def allows(self, row: int, value: Value, *, is_any_kind: bool = False) -> bool:
         """Whether the claim's names, period and kind of figure leave this cell possible."""
         claim, (column,) = self.claim, self.own
-        is_named = any(map(self.grid.has, claim.names))
         period = (
             days_of(claim.when, self.calendar)
             if claim.when and claim.when.is_firm and not claim.is_start
@@ -248,11 +250,7 @@ class Cells:
             or (column.is_derived and "role" not in self.grid.meanings[column.index])
             or not claim.is_clear
         )
-        return (
-            (not is_named or row in self._rows(claim.names, ()))
-            and is_then
-            and (is_any_kind or (is_budget and is_kind))
-        )
+        return self.is_among_the_named(row) and is_then and (is_any_kind or (is_budget and is_kind))
 
     def labelled(self, value: Value, column: Column, names: list[str] | None = None) -> Value:
         """By these names, or else by its own row's."""

@@ -200,10 +200,9 @@ def _dates(own: _Judged, judge: Judge, reader: Reader) -> Iterator[Spanned]:
                 of_kind(own.statement.tokens, "word")
             )
             claim = Claim(0, 0, "level", part, words=words, when=When(token.key, token.text))
+            claim.sentence = reader.plain[offset : own.statement.unit.end]
             claim.context = (tuple(of_kind(reader.asked, "word")),)
-            claim.wording = " ".join(
-                reader.plain[offset : own.statement.unit.end].replace(token.text, "X").split()
-            )
+            claim.wording = " ".join(claim.sentence.replace(token.text, "X").split())
             if finding := judge.date(claim, token.text, own.cites):
                 yield offset + token.start, offset + token.end, finding
 

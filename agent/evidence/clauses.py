@@ -11,6 +11,7 @@ RANKS = ("most", "least", "best", "worst")
 AUXILIARIES = ("is", "are", "was", "were", "do", "does", "did", "has", "have", "had")
 _ENDS = ("comma", "stop", "colon")
 _LINKS = ("but", "aside", "with", "or")
+_JOINTS = frozenset([*_ENDS, *_LINKS, "and", "versus"])
 _QUALIFYING = ("at", "except", "per", "grain", "not", "might")
 
 
@@ -136,7 +137,7 @@ def _clauses(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
             else:
                 own += inside
             n = close
-        elif _breaks(tokens, n, own) or (asides and token.kind == "and"):
+        elif (token.kind in _JOINTS and _breaks(tokens, n, own)) or (asides and token.kind == "and"):
             if own:
                 clauses += [*asides, (token.kind, [])]
             elif token.kind not in _ENDS and link != "aside":
@@ -158,8 +159,6 @@ def _names_a_statistic(tokens: list[Token]) -> bool:
 
 def _breaks(tokens: list[Token], n: int, own: list[Token]) -> bool:
     token = tokens[n]
-    if token.kind not in (*_ENDS, *_LINKS, "and", "versus"):
-        return False
     rest = tokens[n + 1 :]
     rest = rest[
         : next((k for k, each in enumerate(rest) if each.kind in (*_ENDS, "but", "aside")), len(rest))

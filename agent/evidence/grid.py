@@ -89,7 +89,7 @@ def _heading(name: str) -> tuple[str, str, frozenset[str], str]:
     spaced = (
         name
         if " " in name or not name.isascii() or "-" in name
-        else " ".join(name_words(name)) + " %" * ("%" in name)
+        else " ".join(name_words(name)) + " %" * ("%" in name and "%" not in name_words(name))
     )
     tokens = tokens_of(spaced)
     periods = of_kind(tokens, "period")

@@ -204,6 +204,8 @@ def _inherit_period(claim: Claim, setting: Setting, later: list[Part], frame: Wh
 
 def _inherit_words(claim: Claim, setting: Setting, later: list[Part]) -> None:
     part, last = claim.part, setting.last
+    if last and last.is_start and [token.kind for token in part.tokens] == ["to", "number"]:
+        part.tokens += of_kind(last.part.tokens, "loss")  # "the loss widened from 5 to 8"
     is_parallel = last and part.link in ("and", "aside") and part.has("name")
     if last and is_parallel and {token.key for token in claim.words} < {token.key for token in last.words}:
         claim.words = ()  # "East sold 5 units and West sold 6"

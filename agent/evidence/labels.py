@@ -80,7 +80,7 @@ class Labels:
                 yield Name(*match.span(), values)
         words = [word for word in plain_words(text) if word.text not in ("the", "and")]
         keys = [key_of(word.text) for word in words]
-        for n, word in enumerate(words):
+        for n, word in enumerate(words) if not self._sizes.keys().isdisjoint(keys) else ():
             for size in self._sizes.get(keys[n], ()):
                 run, end = tuple(keys[n : n + size]), words[min(n + size, len(words)) - 1].end
                 said = text[word.start : end]

@@ -104,6 +104,15 @@ class Line:
             facts += [Fact(self, part, token, said, periods, sign) for token in numbers]
         return facts
 
+    @cached_property
+    def _unspaced(self) -> str:
+        return "".join(self.text.split())
+
+    def holds(self, sentence: str) -> bool:
+        """To the letter."""
+        said = "".join(sentence.split()).rstrip(".。")
+        return bool(said) and said in self._unspaced
+
     def may_state(self, claim: Claim) -> bool:
         """Whether it is worth reading closely for a figure, or for a date."""
         return may_hold_a_quantity(self.text) if claim.quantity else bool(periods_in(self.text))

@@ -67,10 +67,16 @@ class Prose:
         words += [token for token in of_kind(claim.part.tokens, "most", "least") if claim.quantity]
         words += [claim.grain] if claim.grain and claim.grain not in words else []
         around = [token for layer in claim.context for token in layer] if len(words) < 2 else []
-        stems = stems_in(" ".join([said, *(token.text for token in (*words, *around))]))
-        lines = [line for line in self._nearest(stems, cites)[: 2 * MOST_LINES] if line.may_state(claim)]
-        lines = [line for line in lines if not (claim.column and "wording" in line.item)]
+        # No other sentence can fit better than the one that it repeats.
+        lines = [line for line in self.lines(cites) if line.holds(claim.sentence)] if cites else []
+        if not lines:
+            stems = stems_in(" ".join([said, *(token.text for token in (*words, *around))]))
+            lines = self._nearest(stems, cites)[: 2 * MOST_LINES]
+        lines = [
+            line for line in lines if line.may_state(claim) and not (claim.column and "wording" in line.item)
+        ]
         facts = [fact for line in lines for fact in line.facts if _is_alike(claim, fact)]
+        around = around * (len(facts) > 1 or not all(_is_equal(claim, fact) for fact in facts))
         scored = [(_score(fact, words, claim) + _score(fact, around, claim) / 4, fact) for fact in facts]
         if not scored:
             return None
@@ -288,12 +294,7 @@ def _score(fact: Fact, words: Sequence[Token], claim: Claim) -> float:
 
 def _is_beaten(equal: Fact, best: Fact, words: list[Token], claim: Claim) -> bool:
     """Whether the words that tell two figures apart are the other's."""
-    is_copied = (
-        "".join(claim.sentence.split()).rstrip(".。") in "".join(equal.line.text.split())
-        if claim.sentence
-        else False
-    )
-    if equal is best or is_copied or _is_equal(claim, best):
+    if equal is best or equal.line.holds(claim.sentence) or _is_equal(claim, best):
         return False
     is_dated = claim.quantity and claim.part.has("period") and equal.periods and best.periods
     if is_dated and _is_dated(claim, equal) != _is_dated(claim, best):

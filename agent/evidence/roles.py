@@ -69,6 +69,10 @@ def _read_figure(claim: Claim, last: Claim | None) -> None:
     assert quantity
     before, after = part.before, part.after
     lead = next((t.kind for t in before if t.kind not in ("period", "year_earlier", "previous", "it")), "")
+    if lead == "of" and of_kind(before[1:2], "word", "loss") and of_kind(before[2:3], "from", "to"):
+        lead = (
+            before[2].kind if part.has(*MOVES) or (last and last.is_start) else lead
+        )  # "fell from a profit of 500"
     is_chinese = any(token.is_chinese for token in part.tokens)
     trailing = (
         [t for t in after[:3] if t.kind in (*MOVES, *SIDES) and not is_a_verb(t)] if not is_chinese else []

@@ -119,9 +119,10 @@ class Sightings:
         binding.place([*claim.words, *(name for name in claim.names if not grid.has(name))])
         finding.unplaced, finding.fit = phrases([*claim.blockers, *binding.unplaced]), binding.fit
         is_barred = claim.blockers or of_kind(binding.unplaced, "grain", "per", "except")
+        is_barred = is_barred or any(map(grid.rules_out, claim.own_names))
         is_told = len(grid.rows) == 1 or str(grid.rows[row][0]) in claim.sentence or binding.is_named_row(row)
         is_settled = is_told and binding.is_then(value) and grid.is_result and not finding.unplaced
-        is_settled &= not rival_columns(claim, grid, binding.own[0])
+        is_settled &= not (claim.is_end or rival_columns(claim, grid, binding.own[0]))
         finding.doubt = None if is_barred or is_settled else finding.doubt
         is_level = claim.role != "change" and not (claim.is_start or claim.is_end)
         finding.is_sighting = True
@@ -148,7 +149,9 @@ class Sightings:
                 and len(of_kind(claim.part.tokens, "period")) == 1
                 and bool(binding.own[0].dates)
             )
-            is_its = binding.is_named_row(row) or claim.wording.startswith((f"{label},", f"{label} "))
+            is_its = binding.is_among_the_named(row) and (
+                binding.is_named_row(row) or claim.wording.startswith((f"{label},", f"{label} "))
+            )
             if is_by_sql(item) and is_its and (not is_dated or binding.is_then(value)):
                 return finding_of(value, claim, self.language)
         return None

@@ -28,6 +28,7 @@ _MONTHS_TO = re.compile(r"\b(\w+)[ -]months? (?:to|ended|ending) (?:the end of )
 _THE_MONTHS = re.compile(
     r"\b(?:the|these|those) (same |first )?(\w+) (?:months|quarters)\b(?! (?:to|end))", re.I
 )
+_bare = lru_cache(maxsize=50_000)(bare)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def content_words(text: str) -> tuple[str, ...]:
 def plain_words(text: str) -> list[Word]:
     if text.isascii():  # unlike `words_in`, this keeps "O'Brien" whole
         found = re.finditer(r"[a-z\d]+(?:'[a-z]+)?|%", text.lower())
-        return [Word(*match.span(), bare(match[0])) for match in found]
+        return [Word(match.start(), match.end(), _bare(match[0])) for match in found]
     return words_in(text)
 
 
@@ -128,14 +129,12 @@ class Words:
 
 def names_its_kind(word: Token, name: Token) -> bool:
     """As "department" does of Marketing."""
-    return word.kind == "word" and any(
-        _axis_words(axis.rpartition("\0")[2]).means(word.key) for axis in name.values
-    )
+    return word.kind == "word" and _axis_words(tuple(name.values)).means(word.key)
 
 
 @lru_cache(maxsize=2_000)
-def _axis_words(name: str) -> Words:
-    return Words(name.replace("_", " "))
+def _axis_words(axes: tuple[str, ...]) -> Words:
+    return Words(*{axis.rpartition("\0")[2].replace("_", " ") for axis in axes})
 
 
 @cache
@@ -273,38 +272,46 @@ def _words(text: str) -> list[Token]:
     pieces: list[Word] = []
     for match in _PIECE.finditer(text):
         said, start = match[0], match.start()
-        if is_han(said):
-            pieces += _chinese(said, start)
+        if said.isascii() or not is_han(said):
+            pieces.append(Word(start, match.end(), said if said in _MARKS else _bare(said)))
         else:
-            pieces.append(Word(start, match.end(), said if said in _MARKS else bare(said)))
+            pieces += _chinese(said, start)
     tokens, n = list[Token](), 0
     while n < len(pieces):
-        word, size = pieces[n], 1
-        kind, key = _MARKS.get(word.text, ""), ""
-        if not kind and not word.text.isascii():
-            kind, key = phrases.get(tuple(word.text), ("", ""))
-        for size in range(min(longest.get(word.text, 0), len(pieces) - n), 0, -1) if not kind else ():
-            run = pieces[n : n + size]
-            if (found := phrases.get(tuple(piece.text for piece in run))) and "\0" not in text[
-                word.start : run[-1].end
-            ]:
-                kind, key = found
+        word, size, end = pieces[n], 1, pieces[n].end
+        kind, key = _alone(word.text)
+        for length in range(min(longest.get(word.text, 0), len(pieces) - n), 1, -1):
+            run = pieces[n : n + length]
+            found = word.text.isascii() and phrases.get(tuple([piece.text for piece in run]))
+            if found and "\0" not in text[word.start : run[-1].end]:
+                (kind, key), size, end = found, length, run[-1].end
                 break
-        end = pieces[n + size - 1].end
-        is_all = len(word.text) == 2 and word.text[0] == "各"  # 各店
-        kind = kind or ("empty" if is_all or is_empty(word.text) else "word")
-        token, last = Token(kind, word.start, end, text[word.start : end], key or word.text), tokens[-1:]
+        token = Token(kind, word.start, end, text[word.start : end], key or word.text)
         if (
-            last
-            and last[0].end == token.start
-            and all(t.kind == "word" and len(t.text) == 1 and t.is_chinese for t in (*last, token))
+            tokens
+            and tokens[-1].end == token.start
+            and _is_a_character(token)
+            and _is_a_character(tokens[-1])
         ):
-            token = Token(
-                kind, last[0].start, end, said := tokens.pop().text + token.text, said
-            )  # 年假, cut in two
+            first = tokens.pop()  # 年假, cut in two
+            token = Token(kind, first.start, end, first.text + token.text, first.text + token.text)
         tokens.append(token)
         n += size
     return tokens
+
+
+@lru_cache(maxsize=50_000)
+def _alone(word: str) -> tuple[str, str]:
+    """The kind and the key of a word that opens no phrase."""
+    if word in _MARKS:
+        return _MARKS[word], ""
+    is_all = len(word) == 2 and word[0] == "各"  # 各店
+    otherwise = ("empty" if is_all or is_empty(word) else "word", "")
+    return _phrases()[0].get((word,) if word.isascii() else tuple(word), otherwise)
+
+
+def _is_a_character(token: Token) -> bool:
+    return token.kind == "word" and len(token.text) == 1 and token.is_chinese
 
 
 def _chinese(run: str, offset: int) -> list[Word]:

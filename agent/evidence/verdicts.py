@@ -59,7 +59,7 @@ class Judge:
     def _findings(self, claim: Claim, said: str, cites: list[str], *, may_guess: bool) -> list[Finding]:
         """What these sources make of it, or all if none is given. A table that lacks one of its words is a guess."""
         grids = self.grids.cited(cites)
-        fitting = likely(grids, claim)
+        fitting = grids if may_guess and len(grids) == 1 else likely(grids, claim)
         found = self._judged(claim, self.data.bindings(claim)) if self.data else []
         found += self._in(fitting, claim)
         if claim.quantity and (told := self.prose.finding(claim, said, cites)):
@@ -78,7 +78,13 @@ class Judge:
         if not cites or any(each.is_confirmed for each in found):
             return found
         is_held = any(each.agrees for each in found) or self.sightings.is_in(claim, cites)
-        others = self._findings(claim, said, [], may_guess=is_told and not is_held)
+        if is_held and not (claim.is_a_figure and any(map(self.grids.grids.get, cites))):
+            holders = [
+                item["id"] for item in self.prose.items if item["id"] not in cites and said in item["text"]
+            ]
+            others = self._findings(claim, said, holders, may_guess=False) if holders else []
+        else:
+            others = self._findings(claim, said, [], may_guess=is_told and not is_held)
         denial = max((each.fit for each in found if each.is_wrong), default=-1)
         for other in others:
             item = other.evidence
@@ -105,7 +111,11 @@ class Judge:
         if claim.quantity:
             more = [beside.recomputed(claim, near, self.language), self.sightings.calculated(claim)]
             if not self.is_draft and not claim.quantity.is_soft and not claim.part.is_limit:
-                more.append(self.sightings.in_a_cell(claim, cites) or self.sightings.in_a_cell(claim, []))
+                cited = [each for each in found if each.evidence and each.evidence["id"] in cites]
+                tiers = _tiers(cites)[: 1 if any(f.agrees or f.verdict == "misplaced" for f in cited) else 2]
+                more.append(
+                    next(filter(None, (self.sightings.in_a_cell(claim, tier) for tier in tiers)), None)
+                )
                 if not any(more) and not any(
                     each.agrees or each.is_wrong or each.has_rival for each in found
                 ):
@@ -194,6 +204,8 @@ class Judge:
         for found in filter(None, (self.prose.finding(claim, said, tier) for tier in _tiers(cites))):
             if found.is_confirmed:
                 return found
+            if found.agrees and cites:  # what it cites has the date, so no other passage makes it wrong
+                return None
             wrong = wrong or (found if found.is_wrong and found.fit > 1 else None)
         if wrong:
             return wrong
