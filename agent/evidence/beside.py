@@ -182,7 +182,7 @@ def is_arithmetic_on(claim: Claim, amounts: Sequence[float]) -> bool:
     assert quantity
     size, half = abs(quantity.value), quantity.step / 2 if not quantity.hedge else abs(quantity.value) / 20
     for a, b in combinations(dict.fromkeys(map(abs, amounts)), 2):
-        results = [a + b, abs(a - b)]
+        results = [a + b, abs(a - b), *[(a + b) / 2] * bool(claim.aggregate)]
         if a and b:
             times = 100 if quantity.is_percent else 1
             results += [

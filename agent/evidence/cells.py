@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from agent.evidence.claims import YEAR, Claim, When
-from agent.evidence.grid import COUNTED, FEW_ROWS, Column, Grid
+from agent.evidence.grid import FEW_ROWS, Grid
+from agent.evidence.headings import COUNTED, Column
 from agent.evidence.quantities import CLOCK
 from agent.evidence.tables import Spot, Value, days_of
 from agent.evidence.tokens import Token, of_kind, periods_in
@@ -34,6 +35,11 @@ def hits_of(column: Column, tokens: Iterable[Token]) -> frozenset[tuple[str, boo
     words = [word for token in tokens for word in token.words or (token.key,)]
     hits = [(word, False) for word in words if column.words.means(word)]
     return frozenset(hits + [(word, True) for word in words if column.own.means(word)])
+
+
+def is_called(column: Column, claim: Claim) -> bool:
+    """By a word that would otherwise say nothing."""
+    return column.name.lower() in [token.key for token in claim.everyday_words]
 
 
 class Cells:
@@ -99,7 +105,7 @@ class Cells:
         own = [word for token in of_kind(claim.part.tokens, "word") for word in token.words]
         meant = [column.words.has(word) for column in self.own for word in own if column.words.means(word)]
         self.is_literal = claim.is_budget or any(meant) or (bool(own) and not meant)
-        if claim.column and any(hits_of(column, of_kind(claim.hints, "plain")) for column in self.own):
+        if any(is_called(column, claim) for column in self.own):
             self.is_literal, self.fit = True, self.fit + 1
         if not any(cell[1] for c in columns for row in rows[:1] if (cell := grid.cell(row, c))):
             self.unplaced += claim.unit_words
@@ -175,6 +181,8 @@ class Cells:
             and (when.name == YEAR or "to date" in when.name or "this" in when.name)
         ):
             return True
+        if self.grid.is_by_year_end and wanted.months == 12:
+            return own.overlaps(wanted)
         slack = DAY * 4 * bool(wanted.months)
         if when and "year to date" in when.name and self.grid.is_result and 3 < own.months < 12:
             return abs(own.last - wanted.last) <= slack  # nothing here says when the year starts

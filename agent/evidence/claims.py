@@ -104,6 +104,11 @@ class Claim:
             self.part.tokens, *MOVES, *RANKS, "share", "total", "loss", "plain", "attained", "empty"
         )
 
+    @property
+    def everyday_words(self) -> list[Token]:
+        """Those that need no placing. One may yet be all of a column's name: "Lines", "Period"."""
+        return of_kind(self.part.tokens, "plain", "empty")
+
     def names_the_kind(self, word: Token) -> bool:
         """As "region" does in "the North region"."""
         return any(names_its_kind(word, name) for name in (*self.names, *self.excluded))

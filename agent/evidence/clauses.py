@@ -69,7 +69,8 @@ def parts_of(tokens: list[Token]) -> list[Part]:
             label, count = parts.pop(), count - 1  # "Change: -621"
             own, link = label.tokens + own, label.link
         is_stating = bool(_figures(own) or of_kind(own, *MOVES, *SIDES, *RANKS))
-        is_label = bool(parts) and n + 1 < len(clauses) and clauses[n + 1][0] == "colon"
+        following = clauses[n + 1][0] if n + 1 < len(clauses) else ""
+        is_label = bool(parts) and following == "colon"
         is_fragment = not is_stating and not is_label and _is_fragment(own)
         is_tail = own[0].kind in ("at", "except", "per", "grain") or not of_kind(own, "word", "name", "rest")
         if is_fragment and parts and parts[-1].number and (link == "open" or (link == "comma" and is_tail)):
@@ -82,7 +83,8 @@ def parts_of(tokens: list[Token]) -> list[Part]:
                 (is_fragment or _is_comparand(own))
                 and link != "aside"
                 and all(p.is_front for p in parts)
-                and (n + 1 == len(clauses) or clauses[n + 1][0] != "but")
+                and following != "but"
+                and not (following == "open" and _is_a_statement(own))
             )
             parts.append(Part(own, number, link, n, is_front=is_front))
         for part in parts[count:]:

@@ -7,7 +7,7 @@ from statistics import mean, median
 
 from agent.evidence.cells import Cells, hits_of
 from agent.evidence.claims import Claim
-from agent.evidence.grid import Column
+from agent.evidence.headings import Column
 from agent.evidence.tables import Spot, Value, days_of
 from agent.evidence.tokens import Token, of_kind, unrivalled
 from agent.lang.messages import tr

@@ -6,10 +6,11 @@ A reading fills in a row, a period and a kind of figure by rule. What the clause
 from collections.abc import Iterable
 from dataclasses import replace
 
-from agent.evidence.cells import hits_of
+from agent.evidence.cells import hits_of, is_called
 from agent.evidence.claims import Claim
 from agent.evidence.columns import Columns
-from agent.evidence.grid import Column, Grid
+from agent.evidence.grid import Grid
+from agent.evidence.headings import Column
 from agent.evidence.ledger import is_by_sql
 from agent.evidence.tables import Value
 from agent.evidence.tokens import Token, of_kind, tokens_of
@@ -23,9 +24,13 @@ def may_be_a_copy(claim: Claim) -> bool:
 
 def rival_columns(claim: Claim, grid: Grid, column: Column) -> list[Column]:
     """Those that the claim's words fit better."""
-    words = [*claim.words, *(of_kind(claim.hints, "plain") if claim.column else ())]
-    own = hits_of(column, words)
-    return [other for other in grid.columns if other.role == column.role and hits_of(other, words) > own]
+    own = hits_of(column, claim.words)
+    others = [other for other in grid.columns if other.role == column.role and other is not column]
+    return [
+        c
+        for c in others
+        if hits_of(c, claim.words) > own or (claim.column and not own and is_called(c, claim))
+    ]
 
 
 def is_ruled_out(claim: Claim, binding: Columns, row: int, value: Value) -> bool:
@@ -70,4 +75,8 @@ def _names_another_column(claim: Claim, binding: Columns, value: Value, is_plain
     if is_level and (value.amount < 0) == (quantity.value < 0 or claim.part.has("loss")):
         return False
     is_headed = bool(claim.column) and claim.part.has("period", "plain")
-    return is_plain and (is_headed or any(hits_of(other, claim.words) for other in grid.columns))
+    return (
+        is_plain
+        and claim.is_clear
+        and (is_headed or any(hits_of(other, claim.words) for other in grid.columns))
+    )

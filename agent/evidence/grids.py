@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from agent.evidence.cells import hits_of, suits
+from agent.evidence.cells import hits_of, is_called, suits
 from agent.evidence.claims import Claim
 from agent.evidence.columns import Columns, Rows
-from agent.evidence.grid import Column, Grid
+from agent.evidence.grid import Grid
+from agent.evidence.headings import Column
 from agent.evidence.labels import Labels
 from agent.evidence.ledger import Evidence
 from agent.evidence.tokens import Name, Token
@@ -51,10 +52,11 @@ def bindings(grid: Grid, claim: Claim, language: Language) -> Iterator[Columns]:
     hints = [t for t in claim.hints if t.kind in ("most", "least", "loss")] if claim.quantity else []
     if not claim.words and not claim.when:  # a column may be called "Total"
         hints += [token for token in claim.hints if token.kind == "total"]
-    hints += [token for token in claim.hints if token.kind == "plain" and claim.column]  # or "Lines"
     said_too = [Token("word", 0, 0, "profit", "profit")] * claim.part.has("loss")
     hits = {column.index: hits_of(column, [*said, *hints, *said_too]) for column in columns}
     is_named = any(hits_of(column, claim.words) for column in columns)
+    if not any(hits.values()):
+        hits = {c.index: frozenset([(c.name, True)] * is_called(c, claim)) for c in columns}
     if not any(hits.values()) and not grid.is_result:
         layers = ({c.index: hits_of(c, layer) for c in columns} for layer in claim.context)
         hits = next((layer for layer in layers if any(layer.values())), hits)
@@ -98,6 +100,8 @@ def bindings(grid: Grid, claim: Claim, language: Language) -> Iterator[Columns]:
                 return
     for own in chosen or [[]]:
         binding = Columns(grid, claim, own, stated, language)
-        binding.is_named = len(families) <= 1 or any(hits_of(column, claim.words) for column in own)
+        binding.is_named = len(families) <= 1 or any(
+            hits_of(c, claim.words) or (claim.column and is_called(c, claim)) for c in own
+        )
         binding.place(said)
         yield binding

@@ -68,11 +68,8 @@ def _one_by_one(claim: Claim) -> list[Claim]:
 
 def _says_no_less(rival: Claim, claim: Claim) -> bool:
     """It fills in a row or a period from the sentence before, and drops nothing that the text says."""
-    return set(rival.names) >= set(claim.names) and (
-        rival.when == claim.when
-        or not claim.when
-        or not (claim.when.is_firm or (claim.is_end and not rival.when))
-    )
+    is_dated = claim.when and (claim.when.is_firm or claim.is_end)
+    return set(rival.names) >= set(claim.names) and (rival.when == claim.when or not is_dated)
 
 
 def _in_the_other_role(claim: Claim) -> Claim:

@@ -76,8 +76,8 @@ class Labels:
                 yield Name(*span, self._bands[band])
         for match in _NUMBER_FIRST.finditer(text) if self._numbered else ():
             said = (match[1] or match[2]).lower()
-            if values := self._numbered.get((key_of(match[3].lower()), str(SMALL.get(said, said)))):
-                yield Name(*match.span(), values)
+            if (numbered := (key_of(match[3].lower()), str(SMALL.get(said, said)))) in self._numbered:
+                yield Name(*match.span(), self._numbered[numbered])
         words = [word for word in plain_words(text) if word.text not in ("the", "and")]
         keys = [key_of(word.text) for word in words]
         for n, word in enumerate(words) if not self._sizes.keys().isdisjoint(keys) else ():

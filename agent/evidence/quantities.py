@@ -54,9 +54,7 @@ class Quantity:
 
     def factor_from(self, unit: str) -> float | None:
         """What turns an amount in a source's unit into this one's. None where they differ in kind."""
-        if not unit or not self.unit or unit == self.unit or {unit, self.unit} <= set(PERCENTS):
-            return 1
-        if unit in _SAME_SYMBOL.get(self.unit, ()) or self.unit in _SAME_SYMBOL.get(unit, ()):
+        if not unit or not self.unit or is_one_unit(unit, self.unit) or {unit, self.unit} <= set(PERCENTS):
             return 1
         if {unit, self.unit} == {"months", "years"}:
             return 12 if unit == "years" else 1 / 12
@@ -88,6 +86,10 @@ class Quantity:
         """100 for 1,600."""
         digits = str(round(abs(self.value) / self.step))
         return self.step * 10.0 ** (len(digits) - len(digits.rstrip("0") or "0"))
+
+
+def is_one_unit(one: str, other: str) -> bool:
+    return one == other or one in _SAME_SYMBOL.get(other, ()) or other in _SAME_SYMBOL.get(one, ())
 
 
 @cache

@@ -19,7 +19,7 @@ from agent.evidence.ledger import Evidence, is_by_sql
 from agent.evidence.quantities import Quantity, quantities_in
 from agent.evidence.results import Doubt
 from agent.evidence.tables import Value
-from agent.evidence.tokens import Words, of_kind
+from agent.evidence.tokens import Words, of_kind, stems_in
 from agent.lang.messages import tr
 from agent.lang.periods import ALWAYS
 from agent.lang.words import folded, sentences_in
@@ -118,8 +118,8 @@ class Sightings:
         binding.loose = {row}
         binding.place([*claim.words, *(name for name in claim.names if not grid.has(name))])
         finding.unplaced, finding.fit = phrases([*claim.blockers, *binding.unplaced]), binding.fit
-        is_barred = claim.blockers or of_kind(binding.unplaced, "grain", "per", "except")
-        is_barred = is_barred or any(map(grid.rules_out, claim.own_names))
+        is_barred = bool(claim.blockers or of_kind(binding.unplaced, "grain", "per", "except"))
+        is_barred |= any(map(grid.rules_out, claim.own_names))
         is_told = len(grid.rows) == 1 or str(grid.rows[row][0]) in claim.sentence or binding.is_named_row(row)
         is_settled = is_told and binding.is_then(value) and grid.is_result and not finding.unplaced
         is_settled &= not (claim.is_end or rival_columns(claim, grid, binding.own[0]))
@@ -135,7 +135,8 @@ class Sightings:
             if binding.grid.is_result and not is_ruled_out(claim, binding, row, value):
                 finding = self._sighting(replace(claim, names=claim.own_names), binding, row, value)
                 doubt = Doubt(claim.wording, value.label + ": -X" * (value.amount < 0))
-                is_barred = claim.blockers or claim.grain or claim.each or of_kind(claim.words, "except")
+                kinds = ["except", *["per"] * (not binding.grid.words_of(row).has("per"))]
+                is_barred = claim.blockers or claim.grain or claim.each or of_kind(claim.words, *kinds)
                 verdict = "unconfirmed" if is_barred else finding.verdict
                 return replace(finding, verdict=verdict, doubt=None if is_barred else doubt)
         return None
@@ -183,7 +184,9 @@ class Sightings:
         own = replace(claim, names=claim.own_names)
         for binding, row, value in self.cells(own) if claim.quantity else ():
             is_other = any(map(binding.grid.has, own.names)) and not binding.is_named_row(row)
-            if _letters(binding.own[0].name) in _letters(said) and not is_other:
+            # Of a tool's table the writer saw only the wording, and not what its columns are called.
+            is_worded = "wording" in binding.grid.item and stems_in(said) & stems_in(value.label)
+            if (is_worded or _letters(binding.own[0].name) in _letters(said)) and not is_other:
                 detail = tr(self.language, "the writer points to {label}", label=value.label)
                 return Finding("unconfirmed", detail, value.evidence, cells=value.cells)
         return None
@@ -227,8 +230,12 @@ class Sightings:
         for grid in self.grids.cited(cites):
             if not quantity.unit and quantity.value <= len(grid.rows) and float(quantity.value).is_integer():
                 return True
+            is_as_printed = not (quantity.unit or quantity.is_scaled)
             table = [
-                [c[0] * c[2] if (c := grid.cell(row, column)) else 0 for column in grid.columns]
+                [
+                    c[0] * (1 if is_as_printed else c[2]) if (c := grid.cell(row, column)) else 0
+                    for column in grid.columns
+                ]
                 for row in range(min(len(grid.rows), 40))
             ]
             for column in zip(*table, strict=True):

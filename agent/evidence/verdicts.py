@@ -29,6 +29,13 @@ def _tiers(cites: list[str]) -> list[list[str]]:
     return [cites, []] if cites else [[]]
 
 
+def _yields(agreeing: Finding, wrong: Finding) -> bool:
+    """What was found by its value yields to what the words chose, though no cell to its own table's wording."""
+    if agreeing.is_sighting:
+        return not (wrong.span and wrong.evidence is agreeing.evidence)
+    return bool(agreeing.formula and not agreeing.cells and not wrong.span)
+
+
 class Judge:
     """With `data`, the text is someone's draft, and a figure that is nowhere may still be true."""
 
@@ -103,6 +110,16 @@ class Judge:
             return replace(finding, verdict="unconfirmed", doubt=None)
         return finding
 
+    def _sighted(self, claim: Claim, cites: list[str], found: list[Finding]) -> Finding | None:
+        """The cell that has its value. One that it does not cite counts only if those that it does are silent."""
+        cited = [each for each in found if each.evidence and each.evidence["id"] in cites]
+        is_answered = any(each.agrees or each.verdict == "misplaced" for each in cited)
+        for tier in [cites] if is_answered else _tiers(cites):
+            if sighted := self.sightings.in_a_cell(claim, tier):
+                return sighted
+        is_read = any(each.agrees or each.is_wrong or each.has_rival for each in found)
+        return None if is_read else self.sightings.in_another_cell(claim, cites)
+
     def finding(self, claim: Claim, said: str, cites: list[str], near: Sequence[Judged]) -> Finding:
         """`near` is the figures before it in its sentence or row, and in the sentence before."""
         found = self._sought(claim, said, cites)
@@ -111,15 +128,7 @@ class Judge:
         if claim.quantity:
             more = [beside.recomputed(claim, near, self.language), self.sightings.calculated(claim)]
             if not self.is_draft and not claim.quantity.is_soft and not claim.part.is_limit:
-                cited = [each for each in found if each.evidence and each.evidence["id"] in cites]
-                tiers = _tiers(cites)[: 1 if any(f.agrees or f.verdict == "misplaced" for f in cited) else 2]
-                more.append(
-                    next(filter(None, (self.sightings.in_a_cell(claim, tier) for tier in tiers)), None)
-                )
-                if not any(more) and not any(
-                    each.agrees or each.is_wrong or each.has_rival for each in found
-                ):
-                    more.append(self.sightings.in_another_cell(claim, cites))
+                more.append(self._sighted(claim, cites, [*found, *filter(None, more)]))
             found += [self._answered(each) for each in more if each]
         wrong = max((each for each in found if each.is_wrong), key=lambda each: each.fit, default=None)
         agreeing = max(
@@ -127,19 +136,12 @@ class Judge:
             key=lambda each: (each.is_confirmed, each.fit),
             default=None,
         )
-        if (
-            agreeing
-            and agreeing.is_confirmed
-            and not (
-                wrong
-                and (agreeing.is_sighting or (agreeing.formula and not agreeing.cells and not wrong.span))
-            )
-        ):
+        if agreeing and agreeing.is_confirmed and not (wrong and _yields(agreeing, wrong)):
             return agreeing
-        if self.is_draft or (agreeing and not wrong):
-            copied = None
-        else:
-            copied = (wrong and self.sightings.in_its_row(claim)) or self.sightings.left_open(claim, cites)
+        is_asked = bool(claim.quantity and claim.quantity.value in self.asked)
+        copied = self.sightings.in_its_row(claim) if wrong and not self.is_draft else None
+        if not (self.is_draft or claim.is_proposal) and (wrong or not (agreeing or is_asked)):
+            copied = copied or self.sightings.left_open(claim, cites)
         if copied:
             copied = self._answered(copied)
             return copied if copied.is_confirmed else self._unconfirmed(claim, copied)
@@ -171,7 +173,6 @@ class Judge:
             and agreeing.fit >= wrong.fit
             and (agreeing.span or agreeing.unplaced or agreeing.fit > wrong.fit)
         )
-        is_asked = bool(claim.quantity and claim.quantity.value in self.asked)
         if (
             wrong
             and not is_contested
