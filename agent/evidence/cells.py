@@ -8,11 +8,13 @@ from agent.evidence.grid import FEW_ROWS, Grid
 from agent.evidence.headings import COUNTED, Column
 from agent.evidence.quantities import CLOCK
 from agent.evidence.tables import Spot, Value, days_of
-from agent.evidence.tokens import Token, of_kind, periods_in
+from agent.evidence.tokens import Token, of_kind, periods_in, stems_in
 from agent.lang.periods import ALWAYS, DAY, Period
 from agent.lang.units import unit_named
 from agent.lang.words import name_signals
 from agent.language import Language
+
+MOST_LABELS = 3
 
 
 def suits(column: Column, claim: Claim) -> bool:
@@ -262,7 +264,11 @@ class Cells:
 
     def labelled(self, value: Value, column: Column, names: list[str] | None = None) -> Value:
         """By these names, or else by its own row's."""
-        names = self.grid.row_words(value.cells[0][0])[:3] if names is None else names
+        if names is None:
+            names = self.grid.row_words(value.cells[0][0])
+            # Of a record's many labels, those that the claim speaks of say most.
+            said = stems_in(self.claim.sentence) if len(names) > MOST_LABELS else None
+            names = sorted(names, key=lambda name: -len(said & stems_in(name)) if said else 0)[:MOST_LABELS]
         traced = self.grid.meanings[column.index].get("labels", [])
         title = column.title or next((label for label in traced if not periods_in(label)), "")
         kept = [next(iter(labels)) for axis, labels in self.grid.labels.items() if axis.endswith("\0")]

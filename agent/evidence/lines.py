@@ -50,6 +50,13 @@ class Fact:
     def own(self) -> Words:
         return _words([token for token in self.said if token is not self.part.number])
 
+    @property
+    def masked(self) -> str:
+        """The words around it, with X in its place."""
+        text, token = self.line.text, self.token
+        text = text[: token.start] + text[token.start :].replace(token.text, "X", 1)
+        return " ".join(text[max(0, token.start - 160) : token.end + 120].split())
+
     @cached_property
     def leading(self) -> Words:
         """Those of its own that stand before it."""

@@ -92,9 +92,17 @@ class Prose:
         ):
             return self._finding(claim, equal[1], [], agrees=True)  # the number of that clause
         if equal:
+            twins = [
+                f
+                for score, f in scored
+                if score == equal[0] and f.line.item is equal[1].line.item and _is_equal(claim, f)
+            ]
             scored = [each for each in scored if _is_beaten(equal[1], each[1], words, claim)]
             if not scored:
-                return self._finding(claim, equal[1], words, agrees=True)
+                found = self._finding(claim, equal[1], words, agrees=True)
+                # An old and a new wording may both have it, and the claim may be of either.
+                either = " / ".join(dict.fromkeys(fact.masked for fact in twins[:2]))
+                return replace(found, doubt=found.doubt and replace(found.doubt, source=either))
             best = max(scored, key=lambda each: each[0])
         tied = [fact for score, fact in scored if score == best[0]]
         is_a_word = claim.quantity and claim.quantity.is_soft and not claim.quantity.unit
@@ -156,10 +164,6 @@ class Prose:
             barred.append(Token("word", -9, -9, claim.quantity.hedge))
         if claim.when and claim.when.is_firm and claim.quantity and not _is_dated(claim, fact):
             left.append(Token("period", -9, -9, claim.when.text))
-        masked = line.text[: fact.token.start] + line.text[fact.token.start :].replace(
-            fact.token.text, "X", 1
-        )
-        start = max(0, fact.token.start - 160)
         finding = Finding(
             "found" if agrees else "misplaced",
             line.quoted() if agrees else tr(language, "the source says {quoted}", quoted=line.quoted()),
@@ -173,9 +177,7 @@ class Prose:
         if is_beaten:
             finding.unplaced = finding.unplaced or phrases(words)
         if finding.unplaced and not barred:
-            finding.doubt = Doubt(
-                claim.wording, " ".join(masked[start : fact.token.end + 120].split()), is_prose=True
-            )
+            finding.doubt = Doubt(claim.wording, fact.masked, is_prose=True)
         return finding
 
     def restated(self, text: str, cites: Sequence[str] = (), clearly: float = CLEARLY) -> Evidence | None:

@@ -194,7 +194,10 @@ def _in_words(text: str) -> Iterator[Quantity]:
         is_share = after.startswith((" of", " the", " its", " our")) or re.search(
             r"(by|nearly|almost|about|over|under|than|up|down) $", before
         )
-        if not before.endswith(("first ", "second ", "the ")) and (is_share or not is_time):
+        is_ordinal = before.endswith(("first ", "second ", "the ")) or (
+            "a second " in before and not is_share
+        )
+        if not is_ordinal and (is_share or not is_time):
             yield Quantity(*match.span(), 100 * share, 1, "%", "over" * (match[0] == "过半"), is_loose=True)
 
 
