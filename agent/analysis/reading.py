@@ -19,7 +19,7 @@ from agent.files import Folder
 from agent.lang import requests
 from agent.lang.periods import around
 from agent.lang.words import folded
-from agent.language import pattern
+from agent.language import pattern, questions_in
 from agent.query.bind import bind
 from agent.query.budgets import affinity, is_budget
 from agent.query.choose import best_draft
@@ -140,7 +140,18 @@ class Analyses:
         kind = requests.test_asked(request)
         tags = self._tags(requests.blanked(request, *requests.TESTS.values()))
         found = [each for source in main_tables(self.known) if (each := self._study(kind, tags, source))]
-        return min(found, key=lambda each: len(each[1]), default=None)
+        return (
+            min(found, key=lambda each: len(each[1]), default=None) if self._is_one_study(request) else None
+        )
+
+    def _is_one_study(self, request: str) -> bool:
+        """Not where a further question is about another measure, which the test would swallow."""
+        measures: dict[bool, set[Column]] = {True: set(), False: set()}
+        for question in questions_in(request):
+            tags = self._tags(requests.blanked(question, *requests.TESTS.values()))
+            named = (column for source in main_tables(self.known) for column in self._named(tags, source))
+            measures[bool(requests.test_asked(question))] |= {c for c in named if c.kind == "number"}
+        return not measures[True] or measures[False] <= measures[True]
 
     def _named(self, tags: Tags, source: Source) -> dict[Column, Chars]:
         """In the order that they are said. "Cost" in "unit cost" is not the column of that name."""

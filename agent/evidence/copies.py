@@ -16,10 +16,11 @@ from agent.evidence.tables import Value
 from agent.evidence.tokens import Token, of_kind, tokens_of
 
 
-def may_be_a_copy(claim: Claim) -> bool:
-    """A level is what a figure is read as when nothing says otherwise. Any other kind was said."""
-    is_said = claim.is_start or claim.is_end or claim.is_budget or claim.aggregate
-    return claim.is_a_figure and claim.role == "level" and not is_said and not claim.part.is_limit
+def may_be_copied_from(claim: Claim, column: Column, *, is_understood: bool) -> bool:
+    """A plain level is what a figure is read as when nothing says otherwise. Any other kind was said."""
+    if claim.role == "level" and not (claim.is_start or claim.is_end or claim.is_budget or claim.aggregate):
+        return True
+    return column.role != "level" and not is_understood
 
 
 def rival_columns(claim: Claim, grid: Grid, column: Column) -> list[Column]:
@@ -69,7 +70,7 @@ def _names_another_column(claim: Claim, binding: Columns, value: Value, is_plain
     meaning = grid.meanings[column.index]
     if any(not (is_loose and grid.meanings[c.index] == meaning) for c in rival_columns(claim, grid, column)):
         return True
-    if quantity.is_signed and (quantity.value < 0) != (value.amount < 0):
+    if claim.sign * value.amount < 0 or (quantity.is_signed and (quantity.value < 0) != (value.amount < 0)):
         return True
     is_level = column.role == "level" and not column.is_budget
     if is_level and (value.amount < 0) == (quantity.value < 0 or claim.part.has("loss")):
@@ -78,5 +79,5 @@ def _names_another_column(claim: Claim, binding: Columns, value: Value, is_plain
     return (
         is_plain
         and claim.is_clear
-        and (is_headed or any(hits_of(other, claim.words) for other in grid.columns))
+        and (is_headed or any(hits_of(other, claim.words) for other in grid.columns if other.role == "level"))
     )

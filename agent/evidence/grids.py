@@ -46,6 +46,8 @@ def likely(grids: list[Grid], claim: Claim) -> list[Grid]:
 
 
 def bindings(grid: Grid, claim: Claim, language: Language) -> Iterator[Columns]:
+    if grid.item["tool"] == "profile":  # a list of findings has no measure. Its sentences speak for it
+        return
     said = _to_place(grid, claim)
     columns = [column for column in grid.columns if suits(column, claim)]
     columns = [column for column in columns if column.index not in grid.keys or hits_of(column, claim.words)]
@@ -103,5 +105,12 @@ def bindings(grid: Grid, claim: Claim, language: Language) -> Iterator[Columns]:
         binding.is_named = len(families) <= 1 or any(
             hits_of(c, claim.words) or (claim.column and is_called(c, claim)) for c in own
         )
+        if grid.is_result and not claim.quantity:
+            # With no figure to go by, "the largest" may be of any column, and other words may be its subject.
+            is_of_any = claim.role == "rank" and any(c.role != "level" for c in stated)
+            is_measured = any(hits_of(column, claim.words) for column in own)
+            binding.is_named &= (is_measured or not (claim.words or is_of_any)) and not (
+                is_of_any and claim.part.has("budget")
+            )
         binding.place(said)
         yield binding

@@ -220,7 +220,10 @@ def _inherit_words(claim: Claim, setting: Setting, later: list[Part]) -> None:
             )
             claim.aggregate, claim.grain = claim.aggregate or last.aggregate, claim.grain or last.grain
             claim.is_budget |= (
-                last.is_budget and claim.role == "level" and part.has("name") and not last.part.has("versus")
+                last.is_budget
+                and claim.role == "level"
+                and part.has("name")
+                and not (claim.column or last.part.has("versus"))
             )
             if last.role == "share" and claim.role == "level" and claim.is_percent:
                 claim.role = "share"

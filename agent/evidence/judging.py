@@ -45,7 +45,9 @@ def judged(claim: Claim, binding: Binding, rivals: Sequence[Binding], language: 
             unsure = tr(language, "it fits only if it means")
             finding.verdict, finding.detail = "unconfirmed", f"{finding.detail}; {unsure} {rival.detail}"
             finding.has_rival = True
-        elif not (binding.is_named and claim.is_clear) and not finding.is_slip:
+        elif not (binding.is_named and claim.is_clear) and not (
+            finding.is_slip and (claim.quantity or not binding.is_cited)
+        ):
             finding.verdict = "unconfirmed"
     finding.unplaced = phrases([*claim.blockers, *binding.unplaced])
     is_beyond_words = claim.blockers or of_kind(binding.unplaced, "grain", "per", "except", "number")

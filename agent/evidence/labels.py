@@ -54,6 +54,8 @@ class Labels:
                     self._chinese[said][axis] = (*self._chinese[said].get(axis, ()), label)
             elif 0 < len(spelt[label]) <= LONGEST and not label.isdigit():
                 self._whole[spelt[label]][axis] = (*self._whole[spelt[label]].get(axis, ()), label)
+                if len(pair := label.split(" and ")) == 2:  # in either order
+                    self._whole[_keys(" ".join(pair[::-1]))].setdefault(axis, (label,))
                 if bare != label and (keys := _keys(bare)) and keys not in taken:
                     self._whole[keys][axis] = (*self._whole[keys].get(axis, ()), label)
         openings = Counter(keys[:size] for keys in spelt.values() for size in range(1, len(keys) + 1))

@@ -126,6 +126,8 @@ def unit_in(text: str) -> str:
     ]
     if found:
         return _currency(text[found[0].start : found[0].end], found[0].unit)
+    if text.strip() == "p":  # a probability, where pence would be in brackets
+        return ""
     return _kind("UNITS", _kinds("UNITS").fullmatch(text.strip(" ()（）")))
 
 
@@ -221,6 +223,7 @@ def _numbers(text: str) -> Iterator[Quantity]:
             len(said) > (60 if number.spelt else 24)
             or re.match(r"\.\d", text[end : end + 2])
             or re.match(r"0\d+$", said)
+            or re.match(r"(?:19|20)\d\d['’]s", text[start : end + 2])
         ):
             continue
         if "/" in text and f"{said}/{said}" in text[max(0, start - len(said) - 1) : end + len(said) + 1]:

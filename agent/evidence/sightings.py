@@ -10,7 +10,7 @@ from itertools import islice
 from agent.evidence.beside import is_arithmetic_on, operands_of
 from agent.evidence.claims import Claim
 from agent.evidence.columns import Columns
-from agent.evidence.copies import is_ruled_out, may_be_a_copy, rival_columns
+from agent.evidence.copies import is_ruled_out, may_be_copied_from, rival_columns
 from agent.evidence.findings import Finding, phrases
 from agent.evidence.grid import Grid
 from agent.evidence.grids import Grids
@@ -129,10 +129,15 @@ class Sightings:
         finding.is_in_its_row = is_level and binding.is_named_row(row) and binding.is_then(value)
         return finding
 
-    def left_open(self, claim: Claim, cites: Sequence[str]) -> Finding | None:
+    def left_open(self, claim: Claim, cites: Sequence[str], *, is_understood: bool) -> Finding | None:
         """A cell of a result that it may have been copied from, as far as its clause says. A model is shown its sign."""
-        for binding, row, value in self.cells(claim, cites) if may_be_a_copy(claim) else ():
-            if binding.grid.is_result and not is_ruled_out(claim, binding, row, value):
+        for binding, row, value in (
+            self.cells(claim, cites) if claim.is_a_figure and not claim.part.is_limit else ()
+        ):
+            is_a_source = binding.grid.is_result and may_be_copied_from(
+                claim, binding.own[0], is_understood=is_understood
+            )
+            if is_a_source and not is_ruled_out(claim, binding, row, value):
                 finding = self._sighting(replace(claim, names=claim.own_names), binding, row, value)
                 doubt = Doubt(claim.wording, value.label + ": -X" * (value.amount < 0))
                 kinds = ["except", *["per"] * (not binding.grid.words_of(row).has("per"))]

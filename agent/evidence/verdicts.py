@@ -106,7 +106,7 @@ class Judge:
     def _answered(self, finding: Finding) -> Finding:
         if finding.doubt and finding.doubt.key in self.answers:
             if self.answers[finding.doubt.key]:
-                return replace(finding, unplaced=[], doubt=None)
+                return replace(finding, unplaced=[], doubt=None, is_placed=False)
             return replace(finding, verdict="unconfirmed", doubt=None)
         return finding
 
@@ -141,7 +141,9 @@ class Judge:
         is_asked = bool(claim.quantity and claim.quantity.value in self.asked)
         copied = self.sightings.in_its_row(claim) if wrong and not self.is_draft else None
         if not (self.is_draft or claim.is_proposal) and (wrong or not (agreeing or is_asked)):
-            copied = copied or self.sightings.left_open(claim, cites)
+            copied = copied or self.sightings.left_open(
+                claim, cites, is_understood=bool(wrong and wrong.is_placed)
+            )
         if copied:
             copied = self._answered(copied)
             return copied if copied.is_confirmed else self._unconfirmed(claim, copied)

@@ -7,6 +7,8 @@ import shutil
 
 import pytest
 
+from agent.analysis.reading import Analyses
+from agent.cli.common import desk_on
 from agent.models import profile
 from tests.driver import EXAMPLES, ROOT, plans
 
@@ -102,6 +104,15 @@ def test_a_test_is_read_from_the_question(write, small, ask):
         "test": "difference", "table": "trial", "measure": ["converted"], "group": "variant", "filter": ["country = France"],
     }  # fmt: skip
     assert "(150 rows)" in ran["answer"]
+
+
+def test_a_second_question_is_not_swallowed_by_a_test(write, tmp_path):
+    write("orders.csv", "discount,profit,sales", [(n % 5 / 10, 50 - n % 7, 90 + n) for n in range(40)])
+    desk = desk_on([tmp_path], "")
+    analyses = Analyses(desk.definitions, desk.folder, desk.now.date())
+    study, _ = analyses.study("Is discount correlated with profit, and should we cut the discount?")
+    assert study.arguments()["measure"] == ["discount", "profit"]
+    assert analyses.study("Is discount correlated with profit, and is there a trend in sales?") is None
 
 
 def test_the_manuals_examples_run(small, deskmate, tmp_path, monkeypatch):

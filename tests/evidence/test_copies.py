@@ -97,6 +97,10 @@ VERDICTS = r"""
     One-day retention did not differ (p = 0.074) [e6].
     One-day retention did not differ (p = ‹0.047›) [e6].
     ~Texas lost the most, 25,729, followed by Ohio (16,971) [e7].
+    | Region | Q4 2025 | Q4 2026 |\n|---|---|---|\n| West | 4,367 | 6,253 |\n| South | «3,541» | 3,541 |\n\nSource: [e1]
+    South had the «highest» profit in Q4 2026 [e1].
+    North was the largest [e1].
+    West's profit «fell» [e1].
     The profit for both South and West was about ‹6,250› in Q4 2026 [e1].
 """
 
@@ -104,6 +108,15 @@ VERDICTS = r"""
 @pytest.mark.parametrize("case", cases(VERDICTS))
 def test_verdicts(case):
     assert_verdicts(case, EVIDENCE)
+
+
+def test_a_cell_is_no_budget_for_standing_after_one():
+    meanings = [{"labels": ["region"]}, {"labels": ["sales", "budget"]}, {"labels": ["sales"]}]
+    sales = table(
+        ["region", "budget", "actual"], [["East", 18500, 14166], ["West", 12500, 12151]], meanings=meanings
+    )
+    rows = "| Region | Budget | Actual |\n|---|---|---|\n| East | 18,500 | 14,166 |\n| West | 12,500 | ‹12,500› |"
+    assert_verdicts(rows, [sales | {"sql": "SELECT"}])
 
 
 def with_a_yes(text):
