@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 
 from agent.evidence.claims import YEAR, Claim, When
-from agent.evidence.grid import COUNTED, FEW_ROWS, Column, Grid
+from agent.evidence.grid import FEW_ROWS, Grid
+from agent.evidence.headings import COUNTED, Column
 from agent.evidence.quantities import CLOCK
 from agent.evidence.tables import Spot, Value, days_of
-from agent.evidence.tokens import Token, of_kind, periods_in
+from agent.evidence.tokens import Token, of_kind, periods_in, stems_in
 from agent.lang.periods import ALWAYS, DAY, Period
 from agent.lang.units import unit_named
 from agent.lang.words import name_signals
 from agent.language import Language
+
+MOST_LABELS = 3
 
 
 def suits(column: Column, claim: Claim) -> bool:
@@ -34,6 +37,11 @@ def hits_of(column: Column, tokens: Iterable[Token]) -> frozenset[tuple[str, boo
     words = [word for token in tokens for word in token.words or (token.key,)]
     hits = [(word, False) for word in words if column.words.means(word)]
     return frozenset(hits + [(word, True) for word in words if column.own.means(word)])
+
+
+def is_called(column: Column, claim: Claim) -> bool:
+    """By a word that would otherwise say nothing."""
+    return column.name.lower() in [token.key for token in claim.everyday_words]
 
 
 class Cells:
@@ -84,6 +92,9 @@ class Cells:
                 )
             ]
             left += [word for word in token.words if any(word in column.denied for column in self.own)]
+            if token.kind == "name" and grid.rules_out(token):
+                self.unplaced.append(token)
+                continue
             if token.kind == "per":
                 left = [] if any(c.aggregate != "sum" or c.is_derived for c in columns) else ["per"]
             if left and len(rows) <= FEW_ROWS and (found := self._rows_with(left, rows)):
@@ -96,6 +107,8 @@ class Cells:
         own = [word for token in of_kind(claim.part.tokens, "word") for word in token.words]
         meant = [column.words.has(word) for column in self.own for word in own if column.words.means(word)]
         self.is_literal = claim.is_budget or any(meant) or (bool(own) and not meant)
+        if any(is_called(column, claim) for column in self.own):
+            self.is_literal, self.fit = True, self.fit + 1
         if not any(cell[1] for c in columns for row in rows[:1] if (cell := grid.cell(row, c))):
             self.unplaced += claim.unit_words
         self.unplaced = [token for token in self.unplaced if not claim.names_the_kind(token)]
@@ -170,7 +183,11 @@ class Cells:
             and (when.name == YEAR or "to date" in when.name or "this" in when.name)
         ):
             return True
+        if self.grid.is_by_year_end and wanted.months == 12:
+            return own.overlaps(wanted)
         slack = DAY * 4 * bool(wanted.months)
+        if when and "year to date" in when.name and self.grid.is_result and 3 < own.months < 12:
+            return abs(own.last - wanted.last) <= slack  # nothing here says when the year starts
         is_running = wanted.months >= 12 and own.last == self.calendar.dates.last and own.months != 1
         starts = abs(own.first - wanted.first) <= slack or (
             is_running and when is not None and when.name == YEAR
@@ -218,10 +235,12 @@ class Cells:
         rows, self.loose = self._rows(self.claim.names, ()), loose
         return rows == [row]
 
+    def is_among_the_named(self, row: int) -> bool:
+        return not any(map(self.grid.has, self.claim.names)) or row in self._rows(self.claim.names, ())
+
     def allows(self, row: int, value: Value, *, is_any_kind: bool = False) -> bool:
         """Whether the claim's names, period and kind of figure leave this cell possible."""
         claim, (column,) = self.claim, self.own
-        is_named = any(map(self.grid.has, claim.names))
         period = (
             days_of(claim.when, self.calendar)
             if claim.when and claim.when.is_firm and not claim.is_start
@@ -237,17 +256,19 @@ class Cells:
         )
         is_budget = column.is_budget == claim.is_budget or column.role != "level" or claim.role != "level"
         is_kind = suits(column, claim) and (
-            (column.role == "change") == (claim.role == "change") or column.is_derived or not claim.is_clear
+            (column.role == "change") == (claim.role == "change")
+            or (column.is_derived and "role" not in self.grid.meanings[column.index])
+            or not claim.is_clear
         )
-        return (
-            (not is_named or row in self._rows(claim.names, ()))
-            and is_then
-            and (is_any_kind or (is_budget and is_kind))
-        )
+        return self.is_among_the_named(row) and is_then and (is_any_kind or (is_budget and is_kind))
 
     def labelled(self, value: Value, column: Column, names: list[str] | None = None) -> Value:
         """By these names, or else by its own row's."""
-        names = self.grid.row_words(value.cells[0][0])[:3] if names is None else names
+        if names is None:
+            names = self.grid.row_words(value.cells[0][0])
+            # Of a record's many labels, those that the claim speaks of say most.
+            said = stems_in(self.claim.sentence) if len(names) > MOST_LABELS else None
+            names = sorted(names, key=lambda name: -len(said & stems_in(name)) if said else 0)[:MOST_LABELS]
         traced = self.grid.meanings[column.index].get("labels", [])
         title = column.title or next((label for label in traced if not periods_in(label)), "")
         kept = [next(iter(labels)) for axis, labels in self.grid.labels.items() if axis.endswith("\0")]

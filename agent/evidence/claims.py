@@ -43,6 +43,7 @@ class Claim:
     context: tuple[tuple[Token, ...], ...] = ()  # words around it, nearest first, which may say the measure
     names: tuple[Token, ...] = ()
     held: tuple[Token, ...] = ()  # those of the names that only set the scene, as a heading does
+    each: tuple[Token, ...] = ()  # those that it holds for one by one
     excluded: tuple[Token, ...] = ()
     when: When | None = None
     against: Against = Against()
@@ -102,6 +103,11 @@ class Claim:
         return of_kind(
             self.part.tokens, *MOVES, *RANKS, "share", "total", "loss", "plain", "attained", "empty"
         )
+
+    @property
+    def everyday_words(self) -> list[Token]:
+        """Those that need no placing. One may yet be all of a column's name: "Lines", "Period"."""
+        return of_kind(self.part.tokens, "plain", "empty")
 
     def names_the_kind(self, word: Token) -> bool:
         """As "region" does in "the North region"."""

@@ -204,6 +204,8 @@ def _inherit_period(claim: Claim, setting: Setting, later: list[Part], frame: Wh
 
 def _inherit_words(claim: Claim, setting: Setting, later: list[Part]) -> None:
     part, last = claim.part, setting.last
+    if last and last.is_start and [token.kind for token in part.tokens] == ["to", "number"]:
+        part.tokens += of_kind(last.part.tokens, "loss")  # "the loss widened from 5 to 8"
     is_parallel = last and part.link in ("and", "aside") and part.has("name")
     if last and is_parallel and {token.key for token in claim.words} < {token.key for token in last.words}:
         claim.words = ()  # "East sold 5 units and West sold 6"
@@ -211,10 +213,17 @@ def _inherit_words(claim: Claim, setting: Setting, later: list[Part]) -> None:
         behind = tuple(of_kind((token for other in later for token in other.after), "word"))
         claim.words = setting.words if setting.words or (last and last.part.clause == part.clause) else behind
         if last and claim.words == last.words:
-            claim.like, claim.blockers = last.like or last, claim.blockers + last.blockers
+            is_denied_alone = not last.quantity and last.part.run != part.run  # "it did not fall; it rose 2%"
+            claim.like, claim.blockers = (
+                last.like or last,
+                claim.blockers + last.blockers * (not is_denied_alone),
+            )
             claim.aggregate, claim.grain = claim.aggregate or last.aggregate, claim.grain or last.grain
             claim.is_budget |= (
-                last.is_budget and claim.role == "level" and part.has("name") and not last.part.has("versus")
+                last.is_budget
+                and claim.role == "level"
+                and part.has("name")
+                and not (claim.column or last.part.has("versus"))
             )
             if last.role == "share" and claim.role == "level" and claim.is_percent:
                 claim.role = "share"

@@ -50,6 +50,13 @@ class Fact:
     def own(self) -> Words:
         return _words([token for token in self.said if token is not self.part.number])
 
+    @property
+    def masked(self) -> str:
+        """The words around it, with X in its place."""
+        text, token = self.line.text, self.token
+        text = text[: token.start] + text[token.start :].replace(token.text, "X", 1)
+        return " ".join(text[max(0, token.start - 160) : token.end + 120].split())
+
     @cached_property
     def leading(self) -> Words:
         """Those of its own that stand before it."""
@@ -103,6 +110,15 @@ class Line:
             ]
             facts += [Fact(self, part, token, said, periods, sign) for token in numbers]
         return facts
+
+    @cached_property
+    def _unspaced(self) -> str:
+        return "".join(self.text.split())
+
+    def holds(self, sentence: str) -> bool:
+        """To the letter."""
+        said = "".join(sentence.split()).rstrip(".。")
+        return bool(said) and said in self._unspaced
 
     def may_state(self, claim: Claim) -> bool:
         """Whether it is worth reading closely for a figure, or for a date."""

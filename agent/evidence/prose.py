@@ -28,7 +28,7 @@ class Prose:
             for item in evidence
             if "formula" not in item
             and not is_by_sql(item)
-            and not (item.get("rows") and item["tool"] in ("search", "read", "pivot"))
+            and not (item.get("rows") and item["tool"] in ("search", "read", "pivot", "explain"))
         ]
         self.language = language
         self._read: dict[int, list[Line]] = {}
@@ -67,9 +67,16 @@ class Prose:
         words += [token for token in of_kind(claim.part.tokens, "most", "least") if claim.quantity]
         words += [claim.grain] if claim.grain and claim.grain not in words else []
         around = [token for layer in claim.context for token in layer] if len(words) < 2 else []
-        stems = stems_in(" ".join([said, *(token.text for token in (*words, *around))]))
-        lines = [line for line in self._nearest(stems, cites)[: 2 * MOST_LINES] if line.may_state(claim)]
+        # No other sentence can fit better than the one that it repeats.
+        lines = [line for line in self.lines(cites) if line.holds(claim.sentence)] if cites else []
+        if not lines:
+            stems = stems_in(" ".join([said, *(token.text for token in (*words, *around))]))
+            lines = self._nearest(stems, cites)[: 2 * MOST_LINES]
+        lines = [
+            line for line in lines if line.may_state(claim) and not (claim.column and "wording" in line.item)
+        ]
         facts = [fact for line in lines for fact in line.facts if _is_alike(claim, fact)]
+        around = around * (len(facts) > 1 or not all(_is_equal(claim, fact) for fact in facts))
         scored = [(_score(fact, words, claim) + _score(fact, around, claim) / 4, fact) for fact in facts]
         if not scored:
             return None
@@ -85,9 +92,17 @@ class Prose:
         ):
             return self._finding(claim, equal[1], [], agrees=True)  # the number of that clause
         if equal:
+            twins = [
+                f
+                for score, f in scored
+                if score == equal[0] and f.line.item is equal[1].line.item and _is_equal(claim, f)
+            ]
             scored = [each for each in scored if _is_beaten(equal[1], each[1], words, claim)]
             if not scored:
-                return self._finding(claim, equal[1], words, agrees=True)
+                found = self._finding(claim, equal[1], words, agrees=True)
+                # An old and a new wording may both have it, and the claim may be of either.
+                either = " / ".join(dict.fromkeys(fact.masked for fact in twins[:2]))
+                return replace(found, doubt=found.doubt and replace(found.doubt, source=either))
             best = max(scored, key=lambda each: each[0])
         tied = [fact for score, fact in scored if score == best[0]]
         is_a_word = claim.quantity and claim.quantity.is_soft and not claim.quantity.unit
@@ -149,10 +164,6 @@ class Prose:
             barred.append(Token("word", -9, -9, claim.quantity.hedge))
         if claim.when and claim.when.is_firm and claim.quantity and not _is_dated(claim, fact):
             left.append(Token("period", -9, -9, claim.when.text))
-        masked = line.text[: fact.token.start] + line.text[fact.token.start :].replace(
-            fact.token.text, "X", 1
-        )
-        start = max(0, fact.token.start - 160)
         finding = Finding(
             "found" if agrees else "misplaced",
             line.quoted() if agrees else tr(language, "the source says {quoted}", quoted=line.quoted()),
@@ -166,9 +177,7 @@ class Prose:
         if is_beaten:
             finding.unplaced = finding.unplaced or phrases(words)
         if finding.unplaced and not barred:
-            finding.doubt = Doubt(
-                claim.wording, " ".join(masked[start : fact.token.end + 120].split()), is_prose=True
-            )
+            finding.doubt = Doubt(claim.wording, fact.masked, is_prose=True)
         return finding
 
     def restated(self, text: str, cites: Sequence[str] = (), clearly: float = CLEARLY) -> Evidence | None:
@@ -287,12 +296,7 @@ def _score(fact: Fact, words: Sequence[Token], claim: Claim) -> float:
 
 def _is_beaten(equal: Fact, best: Fact, words: list[Token], claim: Claim) -> bool:
     """Whether the words that tell two figures apart are the other's."""
-    is_copied = (
-        "".join(claim.sentence.split()).rstrip(".。") in "".join(equal.line.text.split())
-        if claim.sentence
-        else False
-    )
-    if equal is best or is_copied or _is_equal(claim, best):
+    if equal is best or equal.line.holds(claim.sentence) or _is_equal(claim, best):
         return False
     is_dated = claim.quantity and claim.part.has("period") and equal.periods and best.periods
     if is_dated and _is_dated(claim, equal) != _is_dated(claim, best):

@@ -54,9 +54,7 @@ class Quantity:
 
     def factor_from(self, unit: str) -> float | None:
         """What turns an amount in a source's unit into this one's. None where they differ in kind."""
-        if not unit or not self.unit or unit == self.unit or {unit, self.unit} <= set(PERCENTS):
-            return 1
-        if unit in _SAME_SYMBOL.get(self.unit, ()) or self.unit in _SAME_SYMBOL.get(unit, ()):
+        if not unit or not self.unit or is_one_unit(unit, self.unit) or {unit, self.unit} <= set(PERCENTS):
             return 1
         if {unit, self.unit} == {"months", "years"}:
             return 12 if unit == "years" else 1 / 12
@@ -88,6 +86,10 @@ class Quantity:
         """100 for 1,600."""
         digits = str(round(abs(self.value) / self.step))
         return self.step * 10.0 ** (len(digits) - len(digits.rstrip("0") or "0"))
+
+
+def is_one_unit(one: str, other: str) -> bool:
+    return one == other or one in _SAME_SYMBOL.get(other, ()) or other in _SAME_SYMBOL.get(one, ())
 
 
 @cache
@@ -124,6 +126,8 @@ def unit_in(text: str) -> str:
     ]
     if found:
         return _currency(text[found[0].start : found[0].end], found[0].unit)
+    if text.strip() == "p":  # a probability, where pence would be in brackets
+        return ""
     return _kind("UNITS", _kinds("UNITS").fullmatch(text.strip(" ()（）")))
 
 
@@ -192,7 +196,10 @@ def _in_words(text: str) -> Iterator[Quantity]:
         is_share = after.startswith((" of", " the", " its", " our")) or re.search(
             r"(by|nearly|almost|about|over|under|than|up|down) $", before
         )
-        if not before.endswith(("first ", "second ", "the ")) and (is_share or not is_time):
+        is_ordinal = before.endswith(("first ", "second ", "the ")) or (
+            "a second " in before and not is_share
+        )
+        if not is_ordinal and (is_share or not is_time):
             yield Quantity(*match.span(), 100 * share, 1, "%", "over" * (match[0] == "过半"), is_loose=True)
 
 
@@ -216,8 +223,11 @@ def _numbers(text: str) -> Iterator[Quantity]:
             len(said) > (60 if number.spelt else 24)
             or re.match(r"\.\d", text[end : end + 2])
             or re.match(r"0\d+$", said)
+            or re.match(r"(?:19|20)\d\d['’]s", text[start : end + 2])
         ):
             continue
+        if "/" in text and f"{said}/{said}" in text[max(0, start - len(said) - 1) : end + len(said) + 1]:
+            continue  # "50/50" is a name for an even split
         quantity = _with_unit(_number(text, number, (start, end), ""), text)
         after = text[quantity.end : quantity.end + 24]
         if not quantity.unit and (counter := re.match(rf" ?[多余]?({vocabulary.COUNTERS})", after)):

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from agent.evidence.beside import is_arithmetic_on, operands_of
 from agent.evidence.claims import Claim
 from agent.evidence.columns import Columns
+from agent.evidence.copies import is_ruled_out, may_be_copied_from, rival_columns
 from agent.evidence.findings import Finding, phrases
 from agent.evidence.grid import Grid
 from agent.evidence.grids import Grids
@@ -17,7 +19,7 @@ from agent.evidence.ledger import Evidence, is_by_sql
 from agent.evidence.quantities import Quantity, quantities_in
 from agent.evidence.results import Doubt
 from agent.evidence.tables import Value
-from agent.evidence.tokens import Words, of_kind
+from agent.evidence.tokens import Words, of_kind, stems_in
 from agent.lang.messages import tr
 from agent.lang.periods import ALWAYS
 from agent.lang.words import folded, sentences_in
@@ -26,6 +28,7 @@ from agent.language import Language
 ADDRESS = re.compile(r"https?://[^\s<>)\]，。；）\"']+(?<![.,;:!?])")
 CODE = re.compile(r"(?<![A-Za-z\d/_-])(?!FY|CY|CI|[QH]\d\b)[A-Z]{1,3}-?\d{3,}(?![A-Za-z\d_]|[.,]\d)")
 QUOTATION = re.compile(r'"(?:[^"\s]+ ){3,60}[^"\s]+"|“(?:(?:[^”\s]+ ){3,60}[^”\s]+|[^”\s]{10,200})”')
+MOST_SIGHTINGS = 30
 EVERYDAY = (1, 2, 3, 4, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000)  # need no source in a formula
 
 
@@ -82,36 +85,65 @@ class Sightings:
             sign=0,
             quantity=replace(claim.quantity, value=abs(claim.quantity.value), is_signed=False),
         )
-        for name, grid in self.grids.grids.items():
-            for column in grid.columns if not cites or name in cites else ():
+        for grid in self.grids.cited(cites):
+            for column, row in grid.near(claim.quantity):
                 binding = Columns(grid, claim, [column], [], self.language)
-                for row in range(len(grid.rows)):
-                    value = binding.cell(row, column)
-                    if value and agreement(unsigned, value) == "equal":
-                        yield binding, row, binding.labelled(value, column)
+                value = binding.cell(row, column)
+                if value and agreement(unsigned, value) == "equal":
+                    yield binding, row, binding.labelled(value, column)
+
+    def is_in(self, claim: Claim, cites: Sequence[str]) -> bool:
+        """Whether one of these sources has the very figure, whatever it is of."""
+        quantity = claim.quantity
+        if not quantity:
+            return False
+        passages = [item for item in self.evidence if item["id"] in cites and "rows" not in item]
+        return any(self.cells(claim, cites)) or any(
+            other.value == quantity.value for item in passages for other in self._quantities(item)
+        )
 
     def in_a_cell(self, claim: Claim, cites: Sequence[str]) -> Finding | None:
-        """A cell that the claim's names do not rule out. Whether it is the one that is meant is left open."""
-        for binding, row, value in self.cells(claim, cites):
-            if binding.allows(row, value) and agreement(claim, value) == "equal":
-                finding = finding_of(value, claim, self.language)
-                binding.loose = {row}
-                binding.place([*claim.words, *(name for name in claim.names if not binding.grid.has(name))])
-                finding.unplaced, finding.fit = phrases([*claim.blockers, *binding.unplaced]), binding.fit
-                is_barred = claim.blockers or of_kind(binding.unplaced, "grain", "per", "except")
-                is_told = (
-                    len(binding.grid.rows) == 1
-                    or str(binding.grid.rows[row][0]) in claim.sentence
-                    or binding.is_named_row(row)
-                )
-                is_settled = (
-                    is_told and binding.is_then(value) and binding.grid.is_result and not finding.unplaced
-                )
-                finding.doubt = None if is_barred or is_settled else finding.doubt
-                is_level = claim.role != "change" and not (claim.is_start or claim.is_end)
-                finding.is_sighting = True
-                finding.is_in_its_row = is_level and binding.is_named_row(row) and binding.is_then(value)
-                return finding
+        """Of the cells that have its value and that its names do not rule out, the one that its words fit best."""
+        sighted = (
+            self._sighting(claim, binding, row, value)
+            for binding, row, value in self.cells(claim, cites)
+            if binding.allows(row, value) and agreement(claim, value) == "equal" and not claim.each
+        )
+        return max(
+            islice(sighted, MOST_SIGHTINGS), key=lambda each: (each.is_confirmed, each.fit), default=None
+        )
+
+    def _sighting(self, claim: Claim, binding: Columns, row: int, value: Value) -> Finding:
+        finding, grid = finding_of(value, claim, self.language), binding.grid
+        binding.loose = {row}
+        binding.place([*claim.words, *(name for name in claim.names if not grid.has(name))])
+        finding.unplaced, finding.fit = phrases([*claim.blockers, *binding.unplaced]), binding.fit
+        is_barred = bool(claim.blockers or of_kind(binding.unplaced, "grain", "per", "except"))
+        is_barred |= any(map(grid.rules_out, claim.own_names))
+        is_told = len(grid.rows) == 1 or str(grid.rows[row][0]) in claim.sentence or binding.is_named_row(row)
+        is_settled = is_told and binding.is_then(value) and grid.is_result and not finding.unplaced
+        is_settled &= not (claim.is_end or rival_columns(claim, grid, binding.own[0]))
+        finding.doubt = None if is_barred or is_settled else finding.doubt
+        is_level = claim.role != "change" and not (claim.is_start or claim.is_end)
+        finding.is_sighting = True
+        finding.is_in_its_row = is_level and binding.is_named_row(row) and binding.is_then(value)
+        return finding
+
+    def left_open(self, claim: Claim, cites: Sequence[str], *, is_understood: bool) -> Finding | None:
+        """A cell of a result that it may have been copied from, as far as its clause says. A model is shown its sign."""
+        for binding, row, value in (
+            self.cells(claim, cites) if claim.is_a_figure and not claim.part.is_limit else ()
+        ):
+            is_a_source = binding.grid.is_result and may_be_copied_from(
+                claim, binding.own[0], is_understood=is_understood
+            )
+            if is_a_source and not is_ruled_out(claim, binding, row, value):
+                finding = self._sighting(replace(claim, names=claim.own_names), binding, row, value)
+                doubt = Doubt(claim.wording, value.label + ": -X" * (value.amount < 0))
+                kinds = ["except", *["per"] * (not binding.grid.words_of(row).has("per"))]
+                is_barred = claim.blockers or claim.grain or claim.each or of_kind(claim.words, *kinds)
+                verdict = "unconfirmed" if is_barred else finding.verdict
+                return replace(finding, verdict=verdict, doubt=None if is_barred else doubt)
         return None
 
     def in_its_row(self, claim: Claim) -> Finding | None:
@@ -123,7 +155,9 @@ class Sightings:
                 and len(of_kind(claim.part.tokens, "period")) == 1
                 and bool(binding.own[0].dates)
             )
-            is_its = binding.is_named_row(row) or claim.wording.startswith((f"{label},", f"{label} "))
+            is_its = binding.is_among_the_named(row) and (
+                binding.is_named_row(row) or claim.wording.startswith((f"{label},", f"{label} "))
+            )
             if is_by_sql(item) and is_its and (not is_dated or binding.is_then(value)):
                 return finding_of(value, claim, self.language)
         return None
@@ -155,7 +189,9 @@ class Sightings:
         own = replace(claim, names=claim.own_names)
         for binding, row, value in self.cells(own) if claim.quantity else ():
             is_other = any(map(binding.grid.has, own.names)) and not binding.is_named_row(row)
-            if _letters(binding.own[0].name) in _letters(said) and not is_other:
+            # Of a tool's table the writer saw only the wording, and not what its columns are called.
+            is_worded = "wording" in binding.grid.item and stems_in(said) & stems_in(value.label)
+            if (is_worded or _letters(binding.own[0].name) in _letters(said)) and not is_other:
                 detail = tr(self.language, "the writer points to {label}", label=value.label)
                 return Finding("unconfirmed", detail, value.evidence, cells=value.cells)
         return None
@@ -199,8 +235,12 @@ class Sightings:
         for grid in self.grids.cited(cites):
             if not quantity.unit and quantity.value <= len(grid.rows) and float(quantity.value).is_integer():
                 return True
+            is_as_printed = not (quantity.unit or quantity.is_scaled)
             table = [
-                [c[0] * c[2] if (c := grid.cell(row, column)) else 0 for column in grid.columns]
+                [
+                    c[0] * (1 if is_as_printed else c[2]) if (c := grid.cell(row, column)) else 0
+                    for column in grid.columns
+                ]
                 for row in range(min(len(grid.rows), 40))
             ]
             for column in zip(*table, strict=True):

@@ -29,6 +29,13 @@ def _tiers(cites: list[str]) -> list[list[str]]:
     return [cites, []] if cites else [[]]
 
 
+def _yields(agreeing: Finding, wrong: Finding) -> bool:
+    """What was found by its value yields to what the words chose, though no cell to its own table's wording."""
+    if agreeing.is_sighting:
+        return not (wrong.span and wrong.evidence is agreeing.evidence)
+    return bool(agreeing.formula and not agreeing.cells and not wrong.span)
+
+
 class Judge:
     """With `data`, the text is someone's draft, and a figure that is nowhere may still be true."""
 
@@ -53,46 +60,75 @@ class Judge:
         found = (judged(claim, each, rivals, self.language) for each in bindings if not each.is_rival)
         return [self._answered(each) for each in found if each]
 
-    def _findings(self, claim: Claim, said: str, cites: list[str]) -> list[Finding]:
-        """What the sources make of it, but only until one confirms it."""
-        found: list[Finding] = []
-        read: dict[Grid, list[Finding]] = {}
-        for tier in _tiers(cites):
-            found += self._judged(claim, self.data.bindings(claim)) if self.data else []
-            in_prose = self.prose.finding(claim, said, tier) if claim.quantity else None
-            told, grids = [self._answered(in_prose)] if in_prose else [], self.grids.cited(tier)
-            # With no model to place a word, a table that lacks it can confirm nothing.
-            for chosen in (grids if self.answers else likely(grids, claim), grids):
-                for grid in (grid for grid in chosen if grid not in read):
-                    read[grid] = self._judged(claim, bindings(grid, claim, self.language))
-                so_far = [*found, *(each for grid in chosen for each in read[grid]), *told]
-                # In our own text, a claim in words is told only if it is confirmed or wrong.
-                is_moot = not (tier or claim.quantity or self.is_draft or any(f.is_wrong for f in so_far))
-                if is_moot or any(each.is_confirmed for each in so_far):
-                    return so_far
-            found = so_far
+    def _in(self, grids: list[Grid], claim: Claim) -> list[Finding]:
+        return [each for grid in grids for each in self._judged(claim, bindings(grid, claim, self.language))]
+
+    def _findings(self, claim: Claim, said: str, cites: list[str], *, may_guess: bool) -> list[Finding]:
+        """What these sources make of it, or all if none is given. A table that lacks one of its words is a guess."""
+        grids = self.grids.cited(cites)
+        fitting = grids if may_guess and len(grids) == 1 else likely(grids, claim)
+        found = self._judged(claim, self.data.bindings(claim)) if self.data else []
+        found += self._in(fitting, claim)
+        if claim.quantity and (told := self.prose.finding(claim, said, cites)):
+            # A tool's sentence says less of a figure than its table does.
+            is_belied = any(each.is_wrong and each.evidence is told.evidence for each in found)
+            found += [self._answered(told)] * (not is_belied)
+        may_guess |= any(each.is_wrong for each in found)
+        if may_guess and not any(each.is_confirmed for each in found):
+            found += self._in([grid for grid in grids if grid not in fitting], claim)
+        return found
+
+    def _sought(self, claim: Claim, said: str, cites: list[str]) -> list[Finding]:
+        """The cited sources come first. Another may put a citation right, but does not overrule them."""
+        is_told = claim.is_a_figure or self.is_draft  # even if it is neither confirmed nor wrong
+        found = self._findings(claim, said, cites, may_guess=bool(cites) or is_told)
+        if not cites or any(each.is_confirmed for each in found):
+            return found
+        is_held = any(each.agrees for each in found) or self.sightings.is_in(claim, cites)
+        if is_held and not (claim.is_a_figure and any(map(self.grids.grids.get, cites))):
+            holders = [
+                item["id"] for item in self.prose.items if item["id"] not in cites and said in item["text"]
+            ]
+            others = self._findings(claim, said, holders, may_guess=False) if holders else []
+        else:
+            others = self._findings(claim, said, [], may_guess=is_told and not is_held)
+        denial = max((each.fit for each in found if each.is_wrong), default=-1)
+        for other in others:
+            item = other.evidence
+            if (item and (item["id"] in cites or (other.span and "wording" in item))) or (
+                is_held and not other.agrees
+            ):
+                continue
+            is_overruled = other.agrees and other.fit <= denial
+            found.append(replace(other, verdict="unconfirmed", has_rival=True) if is_overruled else other)
         return found
 
     def _answered(self, finding: Finding) -> Finding:
         if finding.doubt and finding.doubt.key in self.answers:
             if self.answers[finding.doubt.key]:
-                return replace(finding, unplaced=[], doubt=None)
+                return replace(finding, unplaced=[], doubt=None, is_placed=False)
             return replace(finding, verdict="unconfirmed", doubt=None)
         return finding
 
+    def _sighted(self, claim: Claim, cites: list[str], found: list[Finding]) -> Finding | None:
+        """The cell that has its value. One that it does not cite counts only if those that it does are silent."""
+        cited = [each for each in found if each.evidence and each.evidence["id"] in cites]
+        is_answered = any(each.agrees or each.verdict == "misplaced" for each in cited)
+        for tier in [cites] if is_answered else _tiers(cites):
+            if sighted := self.sightings.in_a_cell(claim, tier):
+                return sighted
+        is_read = any(each.agrees or each.is_wrong or each.has_rival for each in found)
+        return None if is_read else self.sightings.in_another_cell(claim, cites)
+
     def finding(self, claim: Claim, said: str, cites: list[str], near: Sequence[Judged]) -> Finding:
         """`near` is the figures before it in its sentence or row, and in the sentence before."""
-        found = self._findings(claim, said, cites)
+        found = self._sought(claim, said, cites)
         if confirmed := [each for each in found if each.is_confirmed]:
             return max(confirmed, key=lambda each: (each.fit, each.verdict == "found"))
         if claim.quantity:
             more = [beside.recomputed(claim, near, self.language), self.sightings.calculated(claim)]
             if not self.is_draft and not claim.quantity.is_soft and not claim.part.is_limit:
-                more.append(self.sightings.in_a_cell(claim, cites) or self.sightings.in_a_cell(claim, []))
-                if not any(more) and not any(
-                    each.agrees or each.is_wrong or each.has_rival for each in found
-                ):
-                    more.append(self.sightings.in_another_cell(claim, cites))
+                more.append(self._sighted(claim, cites, [*found, *filter(None, more)]))
             found += [self._answered(each) for each in more if each]
         wrong = max((each for each in found if each.is_wrong), key=lambda each: each.fit, default=None)
         agreeing = max(
@@ -100,16 +136,15 @@ class Judge:
             key=lambda each: (each.is_confirmed, each.fit),
             default=None,
         )
-        if (
-            agreeing
-            and agreeing.is_confirmed
-            and not (
-                wrong
-                and (agreeing.is_sighting or (agreeing.formula and not agreeing.cells and not wrong.span))
-            )
-        ):
+        if agreeing and agreeing.is_confirmed and not (wrong and _yields(agreeing, wrong)):
             return agreeing
-        if wrong and not self.is_draft and (copied := self.sightings.in_its_row(claim)):
+        is_asked = bool(claim.quantity and claim.quantity.value in self.asked)
+        copied = self.sightings.in_its_row(claim) if wrong and not self.is_draft else None
+        if not (self.is_draft or claim.is_proposal) and (wrong or not (agreeing or is_asked)):
+            copied = copied or self.sightings.left_open(
+                claim, cites, is_understood=bool(wrong and wrong.is_placed)
+            )
+        if copied:
             copied = self._answered(copied)
             return copied if copied.is_confirmed else self._unconfirmed(claim, copied)
         if (
@@ -140,7 +175,6 @@ class Judge:
             and agreeing.fit >= wrong.fit
             and (agreeing.span or agreeing.unplaced or agreeing.fit > wrong.fit)
         )
-        is_asked = bool(claim.quantity and claim.quantity.value in self.asked)
         if (
             wrong
             and not is_contested
@@ -151,8 +185,9 @@ class Judge:
             return replace(wrong, verdict="unsupported") if is_made_up else wrong
         if is_asked:
             return Finding("asked", tr(self.language, "it repeats the question"))
+        sway = 1.5 if self.is_draft else 100  # our own writer most likely copied it
         nearest = max(
-            found, key=lambda each: each.fit + 1.5 * each.agrees - len(each.unplaced) / 4, default=None
+            found, key=lambda each: each.fit + sway * each.agrees - len(each.unplaced) / 4, default=None
         )
         is_unread = (
             claim.role != "level" and nearest and nearest.unplaced
@@ -172,6 +207,8 @@ class Judge:
         for found in filter(None, (self.prose.finding(claim, said, tier) for tier in _tiers(cites))):
             if found.is_confirmed:
                 return found
+            if found.agrees and cites:  # what it cites has the date, so no other passage makes it wrong
+                return None
             wrong = wrong or (found if found.is_wrong and found.fit > 1 else None)
         if wrong:
             return wrong
