@@ -77,7 +77,7 @@ PERIODS: dict[str, list[tuple[str, dict[str, str]]]] = {
         (rf"(?:{_BEFORE_MAY}|^(?=may$))(?P<m>may)\b(?! (?-i:[A-Z][a-z]))", {"month": "{m}"}),
         (rf"\b(?P<m>may)(?=[ -](?:{_YEAR}|fy)| (?:to|and|vs) (?:{_MONTH}))", {"month": "{m}"}),
         (rf"\b(?P<m>{_MONTH})(?:-| ?['’]|(?=\d\d\b))(?P<y>\d\d)\b", {"month": "{m}", "year": "{y}"}),
-        (rf"\b(?P<m>{_MONTH}) (?P<y>2[4-9])\b(?!,? {_YEAR}|st|nd|rd|th)", {"month": "{m}", "year": "{y}"}),
+        (rf"(?<!\bon )\b(?P<m>{_MONTH}) (?P<y>2[4-9])\b(?!,? {_YEAR}|st|nd|rd|th)", {"month": "{m}", "year": "{y}"}),
         (rf"(?<![\w.,])(?P<d>{_DAY})(?: of | |-)(?P<m>{_MONTH})\b", {"month": "{m}", "day": "{d}"}),
         (rf"\b(?P<m>{_MONTH}) (?P<d>{_DAY})\b(?![%.,]\d)", {"month": "{m}", "day": "{d}"}),
         (rf"(?<![\w.,])(?P<d>{_DAY})(?= ?(?:to|and|-|–) ?{_DAY} (?:{_MONTH})\b)", {"day": "{d}"}),

@@ -35,7 +35,7 @@ Figures from the tables, with the house rules applied (a filter on rows that the
    measure: fee / hours; group: rep; rank: bottom 3; period: 2026-04..2026-09
    Others: aggregate ({"|".join(get_args(Aggregate))}), per (average per month, per rep), \
 every ({"|".join(GRAINS)}), compare (previous|year earlier|budget|a period), share (the part's condition), \
-having (a condition on totals), date (which column), table (where two have such a measure), show (columns, to list rows)."""
+having (a condition on totals, as in profit < 0), date (which column), table (where two have such a measure), show (columns, to list rows)."""
 LINE_FOLLOWS = f" To change the last query, give {FOLLOWS}: true and only what changes."
 _CLAUSE = re.compile(r"(?:^|[;；\n])\s*([a-z]+)\s*[:：]", re.I)
 _JOIN = r"\s*[;；,，]\s*| and "

@@ -21,7 +21,7 @@ MOST_OPTIONS = 24
 
 SAME = "A manager asks a question in their own words. Say whether the figure is the one that they ask for. Answer yes or no."
 IN_FULL = """\
-Say whether the figure is the one that the question asks for. Answer no if any word of the question asks for a condition, a \
+Say whether the figure, given as it stands, is what the question asks for. Answer no if any word of the question asks for a condition, a \
 name or another thing that the figure does not take in. Other words for what it does take in are fine."""
 SAME_EXAMPLES = [
     ("how much did we pull in from bikes", "total sales, product Bike", "yes"),

@@ -57,6 +57,11 @@ def assumed_rules(arguments: Arguments, desk: Desk) -> list[Rule]:
 
 def measured(arguments: Arguments, desk: Desk) -> list[Evidence]:
     bound = bound_of(arguments, desk)
+    if len(bound.figures) > 1 and bound.query.compare and not (bound.query.rank or bound.having):
+        # A result compares one measure, so each has its own.
+        return [
+            item for name in bound.query.measure for item in measured(arguments | {"measure": name}, desk)
+        ]
     result, language = run(bound, desk.folder), desk.language
     answer, about = worded(result), description(bound)
     table = "" if answer.is_whole else "\n" + rows_as_text([*result.keys, *result.columns], result.rows)

@@ -230,3 +230,11 @@ def test_what_is_in_a_store_at_each_month_end_is_a_level(desk_of):
     rows = [f"{date(2026, month + 1, 1) - timedelta(1)},{100 * month},{month}" for month in range(1, 12)]
     desk = desk_of(jobs=["Month end,Kg in cellar,Kg out", *rows])
     assert [value(desk, measure=name, period="2026-Q1") for name in ("Kg in cellar", "Kg out")] == [300, 6]
+
+
+def test_each_of_several_measures_is_compared(desk_of):
+    query = {"measure": ["Qty", "jobs"], "period": "2026-03", "compare": "previous"}
+    quantity, count = asyncio.run(pivot.run(query, desk_of()))
+    months = [[job for job in JOBS if f"{job[0]:%Y-%m}" == month] for month in ("2026-02", "2026-03")]
+    assert quantity["rows"][0][:2] == [sum(job[2] for job in own) for own in months]
+    assert count["rows"][0][:2] == [len(own) for own in months]
