@@ -3,8 +3,8 @@
     python bench/check_memos.py FOLDER... [--model] [--show]
 
 Each FOLDER has `files/`, one memo as `true.md` and as `flawed.md`, and `errors.json`: a list of {text, sentence, kind}.
-An error counts as found when the figure at its place is called wrong. An error in a word, such as a direction or a
-name, has no figure of its own, so any figure of its sentence counts that is not also wrong in the true memo.
+An error counts as found when the figure at its place is called wrong. An error in a word, such as a direction, a
+name or a period, has no figure of its own, so any figure of its sentence counts that is not also wrong in the true memo.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 
 from agent.checking import check_draft, check_with_model
 from agent.evidence.ledger import OUTCOMES
+from agent.lang.period_words import without_periods
 from agent.models import Meter, Model
 
 
@@ -38,7 +39,7 @@ def outcome_of(error: dict, flawed, true) -> tuple[str, list]:
         opening + found.start() for found in re.finditer(re.escape(error["text"]), error["sentence"].strip())
     ]
     own = [f for f in inside if any(f["start"] < at + len(error["text"]) and at < f["end"] for at in places)]
-    if not own and not re.search(r"\d", error["text"]):
+    if not own and not re.search(r"\d", without_periods(error["text"])):
         already = {f["text"] for f in true.figures if OUTCOMES[f["verdict"]] == "wrong"}
         own = [f for f in inside if f["text"] not in already]
     outcomes = {OUTCOMES[figure["verdict"]] for figure in own}

@@ -21,7 +21,7 @@ from agent.query.budgets import is_budget
 from agent.query.draft import Draft
 from agent.query.form import Form
 from agent.query.read import Reader
-from agent.query.shapes import Query
+from agent.query.shapes import BUDGET, Query
 from agent.query.tags import Tags
 
 MOST_RIVALS = 3
@@ -166,6 +166,8 @@ class Data:
         if not (drafts := self._read(claim)):
             return
         draft = drafts[0]
+        # The reader knows more words for a budget than a claim's grammar does.
+        claim.is_budget |= draft.query.compare == BUDGET and claim.role == "level"
         is_named = draft.named.strength > 0.3 or bool(draft.query.per and not draft.leftovers())
         if (
             is_named

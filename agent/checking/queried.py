@@ -214,7 +214,11 @@ class Queried:
                 if not (own := known.counterpart(source, column)):
                     return None
                 conditions += [
-                    Condition(name=known.name_of(source, own), sign=sign, value=value)
+                    Condition(
+                        name=known.name_of(source, own),
+                        sign=sign,
+                        value=known.spellings(column, own).get(value, value),
+                    )
                     for value in name.values[axis_of(column)]
                 ]
         period = spot.period

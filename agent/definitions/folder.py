@@ -78,11 +78,31 @@ class Definitions:
         values = set(map(folded, column.values))
 
         def overlap(other: Column) -> float:
-            shared = len(values.intersection(map(folded, other.values)))
+            shared = len(values.intersection(map(folded, other.values))) or len(self.spellings(column, other))
             return shared / max(1, min(len(values), len(other.values))) + (other.plain == column.plain) / 2
 
         best = max((c for c in columns if c.is_label and c.kind != "flag"), key=overlap, default=None)
         return best if best and overlap(best) > 0.6 else None
+
+    def spellings(self, column: Column, other: Column) -> dict[str, str]:
+        """The other column's label for each of this one's, where one has the codes that the other spells out."""
+
+        def spelt_out(coded: Column, named: Column) -> dict[str, str]:
+            own = (coded.table, coded.name) if coded is not named else None
+            codes = [c for c in self.entries.codes if (c.table, c.column) == own and c.value]
+            # "Geelong" for "Geelong depot"
+            found = {
+                c.value: [v for v in named.values if f"{folded(c.means)} ".startswith(f"{folded(v)} ")]
+                for c in codes
+            }
+            return {code: names[0] for code, names in found.items() if len(names) == 1}
+
+        return self.once(
+            ("spellings", column, other),
+            lambda: (
+                spelt_out(column, other) or {name: code for code, name in spelt_out(other, column).items()}
+            ),
+        )
 
     def shown_as(self, column: Column) -> Column:
         """An id is shown by the name that its lookup gives it."""

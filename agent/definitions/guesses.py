@@ -9,7 +9,7 @@ from agent.definitions.amounts import Amounts
 from agent.definitions.arithmetic import solve
 from agent.definitions.entries import Measure
 from agent.definitions.equations import Equation, rule
-from agent.definitions.measures import in_its_language, is_price, rows_of
+from agent.definitions.measures import in_its_language, is_a_size, is_price, is_quantity, rows_of
 from agent.definitions.mentions import Named, span
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Column
@@ -51,9 +51,15 @@ def amended_guesses(statement: Statement) -> Iterator[Measure]:
         }
         if not all(signs.values()) or _has_another_step(statement.text, guess.formula, len(signs)):
             continue
-        formula = guess.formula + "".join(
-            f" {sign} {formulas.ref(column.name)}" for column, sign in signs.items()
-        )
+        formula = guess.formula
+        for column, sign in signs.items():
+            step = f" {sign} {formulas.ref(column.name)}"
+            # A tare comes off the weight, and not off the money.
+            alike = [
+                c for c in columns if c and is_quantity(c) and is_a_size(c.unit) and c.unit == column.unit
+            ]
+            weight = formulas.ref(alike[0].name) if alike and is_quantity(column) else ""
+            formula = formula.replace(weight, f"({weight}{step})", 1) if weight else formula + step
         yield guess.model_copy(
             update={"name": _name(guess, statement), "formula": formula, "origin": statement.origin}
         )

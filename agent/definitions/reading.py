@@ -51,7 +51,9 @@ def sentences_of(folder: Folder, known: Definitions) -> list[tuple[str, Origin]]
     ]
     unique = dict(found[::-1])
     return [
-        (s, Origin(by="document", source=unique[s], quote=s)) for s in dict(found) if 6 < len(s) <= LONGEST
+        (s, Origin(by="document", source=unique[s], quote=s))
+        for s in dict(found)
+        if (3 if is_han(s) else 6) < len(s) <= LONGEST
     ]
 
 

@@ -113,7 +113,10 @@ def _take(
     for written in (each for each in [*lost, *_listed(reply.get("unsaid"))] if isinstance(each, dict)):
         source, origin = known.find_source(str(written.get("table"))), _origin(written, sentences)
         if source and origin.quote:
-            review.unapplied.append(Unapplied(origin=origin, table=source.name))
+            named = [m.name for name in _listed(written.get("measures")) for m in known.measures(str(name))]
+            review.unapplied += [Unapplied(origin=origin, measure=name) for name in named] or [
+                Unapplied(origin=origin, table=source.name)
+            ]
     return faults
 
 
@@ -128,6 +131,9 @@ def _entry(kind: type[Entry], written: dict[str, Any], origin: Origin, known: De
         if source := known.find_source(str(fields.get(key))):
             fields[key] = source.name
     if kind is TableRole and (source := known.find_source(str(fields.pop("table", "")))):
+        # Lines count by the date of the record that they belong to.
+        if (date := known.column(source, str(fields.get("date")))) and not known.role(source).date:
+            source, fields["date"] = known.source(date.table), date.name
         fields = known.role(source).model_dump() | fields
     if fields.get("combine") == "ratio":
         fields["combine"] = "formula"

@@ -25,12 +25,14 @@ multiplied by 100 for you), another unit, or empty. Give date only if it is not 
 and units, and has stacked a table's files without their repeated rows.
 rules: which rows count. Prefer a rule to an if: it is lifted when a question asks about those very rows. With no measures it \
 holds for all of the table's, counts of rows too. subtract is for rows that are stored as positive and come off.
-codes: what a value stands for, or with no value what a column does, wherever people would use another word. Labels that \
+codes: what a value stands for, or with no value what a column does, wherever people would use another word. A name \
+for several values is a code for each, with the same means. Labels that \
 differ only by case or spacing are already one.
 tables: the date that rows count by, and closes_on if months end on a day such as the 25th (else 0).
 joins: missing many-to-one links. Give since if the other table has a row for each key and date from which it holds.
 fiscal_year, currency (its ISO code): only where the draft's is wrong or missing.
-unsaid: the sentences that change a table's figures and that you could not put in these terms."""
+unsaid: the sentences that make a table's plain totals wrong without them and that you could not put in these terms, with the \
+measures that they bear on (none is all). Each puts a warning on those answers."""
 MEND = "These do not fit the tables. Give only these again, mended, or list their sentences in unsaid:"
 
 
@@ -56,7 +58,7 @@ def schema() -> dict[str, Any]:
         "joins": _form(table=text, column=text, to=text, key=text, since=text),
         "fiscal_year": _form(first_month=number, named_by=text | {"enum": ["start", "end"]}),
         "currency": _form(code=text),
-        "unsaid": _form(table=text),
+        "unsaid": _form(table=text, measures=texts),
     }
     return {
         "title": "Definitions",

@@ -12,11 +12,12 @@ from agent.files import Folder, shapes, sql
 from agent.files.sql import quoted
 from agent.lang import units
 from agent.lang.period_words import find_periods, is_name, period_named, without_periods
-from agent.lang.periods import GRAINS, Calendar, FiscalYear, Grain, is_fixed
+from agent.lang.periods import GRAINS, Calendar, FiscalYear, Grain, around, is_fixed
 from agent.lang.words import folded, name_signals, signals
 
 LISTED_VALUES = 2000
 SAMPLE_ROWS = 1500
+LONGEST_LULL = 14  # days at the end of a month
 COLUMNS_AT_ONCE = 50  # more would pass the memory of one query
 _ANY_YEAR = Calendar(date(2000, 1, 1), fiscal=FiscalYear(1))
 
@@ -35,6 +36,7 @@ def survey(folder: Folder, table: shapes.Table, select: str = "") -> Surveyed:
     sample: dict[str, list[Any]] = {}
     for start in range(0, len(table.columns), COLUMNS_AT_ONCE):
         sample |= _add_columns(folder, source, table.columns[start : start + COLUMNS_AT_ONCE])
+    _find_quiet_ends(folder, source)
     _find_dated_labels(folder, source)
     _find_entity(source, sample)
     _find_units(source)
@@ -126,6 +128,8 @@ def _kind(column: Column, rows: int, is_first: bool) -> Kind:
     )
     if column.type == "integer" and (is_named_id or is_serial):
         return "id"
+    if column.type == "integer" and name_signals("status", column.name) and 2 < column.distinct <= 12 < rows:
+        return "text"  # a status that a system exports as a number
     is_switch = column.type == "integer" and (column.low, column.high) == (0, 1) and rows > 12
     return "flag" if is_switch and not name_signals("quantity", column.name) else "number"
 
@@ -170,6 +174,22 @@ def fixed_period(label: str, year: str = "") -> str:
 def grain_of(names: list[str]) -> Grain | None:
     grains = {_ANY_YEAR.resolve(name).grain if name else None for name in names}
     return grains.pop() if len(grains) == 1 else None
+
+
+def _find_quiet_ends(folder: Folder, source: Source) -> None:
+    """Where earlier months, or this one a year before, had their last row as early, the last month is not cut short."""
+    for column in [c for c in source.columns if c.days and c.distinct > 20][:3]:
+        last = date.fromisoformat(column.days[1])
+        if not column.step_days <= (short := (around(last, "month").last - last).days) <= LONGEST_LULL:
+            continue
+        day = f"{quoted(column.name)}::DATE"
+        months = f"SELECT month(max({day})), last_day(max({day})) - max({day}) FROM {source.relation}"
+        (rows,) = sql.select(
+            folder.home, f"{months} WHERE {day} < DATE '{last:%Y-%m}-01' GROUP BY last_day({day})"
+        )
+        as_early = [month for month, days in rows if days >= short]
+        if last.month in as_early or len(as_early) > 2:
+            column.step_days = short + 1
 
 
 def _find_dated_labels(folder: Folder, source: Source) -> None:

@@ -186,6 +186,7 @@ def _plain_query(job: Job, desk: Desk, said: str) -> Query | None:
     draft = reader_of(job, desk).draft(said, Form(Query()), last_query(desk))
     if (
         not draft
+        or (draft.last and profile().trust)  # a strong model has read the follow-up with the conversation
         or draft.leftovers()
         or not (draft.named.strength > 0.55 or draft.last)
         or words.wants_report(said)

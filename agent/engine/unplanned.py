@@ -18,7 +18,7 @@ from agent.engine.querying import (
 from agent.engine.state import Task
 from agent.engine.tasks import new_task
 from agent.lang.period_words import find_periods
-from agent.lang.words import is_empty, words_in
+from agent.lang.words import is_empty, is_han, words_in
 from agent.language import questions_in
 from agent.models.profile import profile
 from agent.query.draft import Draft
@@ -78,6 +78,10 @@ def _is_certain(job: Job, desk: Desk, drafts: list[Draft]) -> bool:
         return False
     best, query = drafts[0], drafts[0].query
     is_spelt_out = best.named.strength >= 1 and best.tags.periods and not (best.loose or best.penalty)
+    # Chinese names share characters, so one that is only pieced together may be another's.
+    is_spelt_out = is_spelt_out and any(
+        not is_han(name) or name in job.request for name in best.measure.names
+    )
     # Code may put a number on the wrong figure, or make up a formula, and still use every word.
     is_defined = query.measure == (best.measure.name,) and best.measure.origin.by != "assumed"
     is_simple = is_defined and not (best.tags.limits or query.per or query.show)

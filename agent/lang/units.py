@@ -139,4 +139,6 @@ def with_unit(value: Number, unit: str, language: Language) -> str:
         return sign + tr(language, "{size} {unit}", size=size, unit={"en": english, "zh": _MEASURES[name][0]})
     if not unit or (not unit.isascii() and not currency_in(unit[0])):
         return f"{sign}{size}{unit}"
+    if scale_of(unit) == 1000 and (code := currency_in(unit)) in CURRENCIES and language == "en":
+        return f"{sign}{CURRENCIES[code].symbol}{size}k"
     return f"{sign}{size} ({unit})" if scale_of(unit) > 1 else f"{sign}{size} {unit}"

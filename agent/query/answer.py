@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from agent.definitions.measures import is_money
+from agent.definitions.survey import is_coded
 from agent.definitions.wording import meaning_of_value
 from agent.lang.messages import capitalised, in_language, msg, tr
 from agent.lang.periods import Calendar, around
@@ -75,6 +76,15 @@ class _Writer:
 
     def label(self, line: Line) -> str:
         labels = [str(label) for label in line.labels if label is not None]
+        for n, column in enumerate(
+            self.bound.groups if len(labels) == len(line.labels) and not line.is_total else []
+        ):
+            means = meaning_of_value(self.bound.known, column, labels[n])
+            labels[n] = (
+                f"{means} ({labels[n]})"
+                if means != labels[n] and is_coded(column) and len(means) < 30
+                else labels[n]
+            )
         if self.timing.rows and not line.is_total and labels[-1][0].isdigit():
             labels[-1] = self.timing.words(Calendar(date.today()).resolve(labels[-1]), self.language)
         return as_text(", ".join(labels))

@@ -154,11 +154,11 @@ class _Tracer(Compiler):
         tests = []
         for group, label in zip(self.bound.groups, line.labels, strict=False):
             column = rows.own(group)
-            key = self._key(rows, column)[0]
+            key = self._key(rows, group)[0]
             if label == tr(self.language, "(blank)"):
                 tests.append(f"({key} IS NULL OR {key}::VARCHAR = {literal(str(label))})")
             elif column.untidy or (len(self.slots) > 1 and column is not group):
-                tests.append(f"{fold(rows.column(column) + '::VARCHAR')} = {fold(literal(str(label)))}")
+                tests.append(f"{fold(rows.label(column, group) + '::VARCHAR')} = {fold(literal(str(label)))}")
             else:
                 tests.append(_equals(key, label))
         if self.bound.timing.rows and (day := self.bound.date_for(part)):

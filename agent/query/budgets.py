@@ -52,7 +52,8 @@ def _is_anothers(measure: Measure, budget: Measure, known: Definitions) -> bool:
     said = Mentions(f"{budget.name} {known.source(budget.table).title}")
     others = [m for m in known.entries.measures if m.table == measure.table and not is_budget(m, known)]
     is_own = said.any_of(measure.names) or _lines(measure, budget, known)
-    if measure.combine in ("count", "distinct") and _is_money(budget, known):
+    is_a_rate = meaning_of(measure, known).unit == "%" or bool(measure.share)
+    if (is_a_rate or measure.combine in ("count", "distinct")) and _is_money(budget, known):
         return True
     return not is_own and any(
         m.combine not in ("count", "distinct") and said.any_of(m.names).strength >= 0.8 for m in others

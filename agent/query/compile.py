@@ -300,7 +300,7 @@ class Compiler:
 
     def _leg(self, leg: _Leg) -> str:
         bound, rows, figure = self.bound, leg.rows, leg.figure
-        keyed = [self._key(rows, rows.own(column)) for column in bound.groups]
+        keyed = [self._key(rows, column) for column in bound.groups]
         date = leg.date
         if bound.timing.rows and date:
             keyed.append((self._bucket(rows.day(date), bound.timing.rows),) * 2)
@@ -308,7 +308,7 @@ class Compiler:
         by, fields = [key for key, _ in keyed], [f"{sql} AS {name}" for sql, name in leg.fields.items()]
         if figure.over and not self._is_mean_of_periods(figure):
             if isinstance(figure.over, Column):
-                thing = self._key(rows, rows.own(figure.over))[0]
+                thing = self._key(rows, figure.over)[0]
             else:
                 assert date
                 thing = self._bucket(rows.day(date), figure.over)
@@ -333,9 +333,10 @@ class Compiler:
         each = level(by, fields[: len(keys)], [f"first({key}) AS {key}" for key in keys], "false")
         return f"{each}\nUNION ALL BY NAME\n{level([], [], [], 'true')}" if has_total(self.bound) else each
 
-    def _key(self, rows: Rows, column: Column) -> tuple[str, str]:
+    def _key(self, rows: Rows, shown: Column) -> tuple[str, str]:
         """What rows are grouped by, and the label that is shown for it."""
-        sql = rows.day(column) if column.kind == "date" and not column.periods else rows.column(column)
+        column = rows.own(shown)
+        sql = rows.day(column) if column.kind == "date" and not column.periods else rows.label(column, shown)
         commonest = f"mode({tidy(sql)} ORDER BY {sql} = lower({sql}), {sql} = upper({sql}))"
         return (fold(sql), commonest) if column.untidy else (sql, sql)
 

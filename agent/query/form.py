@@ -27,14 +27,14 @@ Figures from the tables. House rules are applied for you. Give only the fields t
   "线上占收入多少": {"measure":"收入","share":["渠道 = 线上"]}
   "average bill a month": {"measure":"billings","aggregate":"average","per":"month"}
   A measure may be a formula ("fee / hours"). compare is previous, year earlier, budget or a period. \
-having tests totals. show lists rows. To change the last query, give "follows":true and only what changes."""
+having tests totals. show lists rows. To change the last query, give "follows":true and only what changes. Its filters on other columns stay."""
 # A strong model writes its query as a line. A strict schema would list each field twice, and have it type them all.
 LINE_GUIDE = f"""\
 Figures from the tables, with the house rules applied (a filter on rows that they leave out lifts that). Give only the fields asked for, as in
    measure: quantity; filter: city = Leeds; filter: hours > 8; period: March
    measure: fee / hours; group: rep; rank: bottom 3; period: 2026-04..2026-09
    Others: aggregate ({"|".join(get_args(Aggregate))}), per (average per month, per rep), \
-every ({"|".join(GRAINS)}), compare (previous|year earlier|budget|a period), share (the part's condition), \
+every ({"|".join(GRAINS)}), compare (previous|year earlier|budget|a period; rank may then be by change), share (the part's condition), \
 having (a condition on totals, as in profit < 0), date (which column), table (where two have such a measure), show (columns, to list rows)."""
 LINE_FOLLOWS = f" To change the last query, give {FOLLOWS}: true and only what changes."
 _CLAUSE = re.compile(r"(?:^|[;；\n])\s*([a-z]+)\s*[:：]", re.I)

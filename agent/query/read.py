@@ -22,7 +22,7 @@ from agent.language import Language
 from agent.query.bind import bind
 from agent.query.choose import model_measures, ranked_drafts
 from agent.query.compile import compiled
-from agent.query.describe import gist
+from agent.query.describe import description, gist
 from agent.query.draft import Draft
 from agent.query.following import narrowed
 from agent.query.form import Form
@@ -145,7 +145,7 @@ class Reader:
         )
         is_doubted = False
         if self.trust and first.is_written and not is_chosen:
-            if not await self._is_meant(first, text, chances):
+            if not await self._is_meant(first, text, last, chances):
                 return self._asked_back(self._reading(first, left), first)
             is_doubted = bool(first.unmet() or first.unknown_names())
         elif not (is_chosen or self.is_sure(drafts)):
@@ -186,7 +186,7 @@ class Reader:
             reading.doubt = str(error)
         return reading
 
-    async def _is_meant(self, draft: Draft, text: str, chances: Chances) -> bool:
+    async def _is_meant(self, draft: Draft, text: str, last: Query | None, chances: Chances) -> bool:
         """A strong model's own query, with words that code cannot find in it. A name needs a condition to stand for it."""
         if draft.unknown_names() and not (
             draft.penalty or is_han(text)
@@ -196,7 +196,9 @@ class Reader:
             compiled(bound := await asyncio.to_thread(bind, draft.query, self.known, self.today))
         except Unanswerable:
             return True  # the person is told what the files lack
-        asked = f"{text} (after a question about {self._gist(draft.last)})" if draft.last else text
+        asked = text
+        with suppress(InputError):
+            asked += f" (after: {description(bind(last, self.known, self.today))})" if last else ""
         return await answers_in_full(asked, bound, [word.text for word in draft.leftovers()], chances)
 
     def _in_context(self, draft: Draft) -> str:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 from agent.definitions.entries import BLANK, Join, Rate, Rule
 from agent.definitions.formulas import CONNECTIVES
-from agent.definitions.mentions import value_among
 from agent.definitions.per_row import Duration, Row, RowFunction, RowMath, RowTest, columns_of
 from agent.definitions.sources import Column, Source, as_key, fold
 from agent.definitions.survey import currencies_of, is_yes, label_sql
@@ -24,12 +23,6 @@ _EXTREMES = {"max": "greatest", "min": "least"}
 
 def day_sql(period_end: object) -> str:
     return f"DATE '{period_end}'"
-
-
-def _named_by(said: str, column: Column) -> str:
-    """The one value that a code's meaning is or begins with: "Geelong" for "Geelong depot"."""
-    begun = [value for value in column.values if f"{folded(said)} ".startswith(f"{folded(value)} ")]
-    return value_among(said, column) or (begun[0] if len(begun) == 1 else "")
 
 
 def _called(function: str, operands: list[str]) -> str:
@@ -108,6 +101,18 @@ class Rows:
         file, name = self.source.file, column.plain
         raise Unanswerable(
             msg("{file} is not split by {name}. What should I use instead?", file=file, name=name)
+        )
+
+    def label(self, column: Column, shown: Column) -> str:
+        """Its labels as the column that is shown spells them."""
+        cases = [
+            f"WHEN {self._among(column, (own,))} THEN {literal(theirs)}"
+            for own, theirs in self.known.spellings(column, shown).items()
+        ]
+        return (
+            f"(CASE {' '.join(cases)} ELSE {self.column(column)}::VARCHAR END)"
+            if cases
+            else self.column(column)
         )
 
     def value(self, row: Row, part: Part | None = None) -> str:
@@ -254,12 +259,9 @@ class Rows:
                 raise InputError(msg("{name} is a total, so put its condition in `having`.", name=test.name))
             return f"{self.value(subject.row, subject.term)} {test.sign} {value}"
         assert subject
-        if test.said and test.sign in ("=", "!=") and not self.known.counterpart(self.source, subject):
-            # A budget may spell out what the ledger has as a code.
-            for other in self.source.of_kind("text"):
-                if all(spelt := [_named_by(said, other) for said in test.said]):
-                    return self.test(replace(test, subject=other, values=tuple(spelt), said=()))
         column = self.own(subject)
+        spelt = self.known.spellings(subject, column)
+        test = replace(test, values=tuple(spelt.get(value, value) for value in test.values))
         if test.sign == "contains":
             return f"contains(lower({self.column(column)}::VARCHAR), {literal(value.lower())})"
         if column.kind == "date" and value != BLANK:

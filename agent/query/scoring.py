@@ -25,6 +25,9 @@ def _against(draft: Draft, is_kept: bool) -> float:
     against = 0.9 * (is_unsaid and (draft.meant.kind != "amount" or bool(measure.share)))
     against += 2.0 * (not draft.named and draft.meant.unit == "%" and bool(tags.cued("count")) and is_kept)
     against += 0.3 * (is_unsaid and draft.part.combine == "first")
+    # 毛利率 and "win rate" are measures of their own, and no share of the one whose name they hold.
+    whole = [tags.mentions.name(m.name) for m in draft.known.entries.measures if m.origin.by != "data"]
+    against += 0.6 * bool(draft.named and any(n.strength >= 1 and draft.named.chars < n.chars for n in whole))
     against += 0.3 * (
         not draft.named
         and not is_kept

@@ -45,6 +45,8 @@ class Tags:
         values = whole.values(columns, known) + (_unlisted(whole, columns, known, folder) if folder else [])
         # 销售 is a kind of document, but not in 销售收入.
         money = [chars_of(word) for word in whole.words if means_money(word.text)]
+        spelt = {name for measure in known.entries.measures for name in measure.names if is_han(name)}
+        money += [span(*found.span()) for name in spelt for found in re.finditer(re.escape(name), text)]
         values = [value for value in values if not any(value.chars < word for word in money)]
         values += _currencies_named(text, columns, values)
         # "May Chen" and "Top Shelf" are names, whatever their words may be elsewhere.

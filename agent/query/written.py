@@ -5,6 +5,8 @@ from contextlib import suppress
 from agent.definitions import formulas
 from agent.definitions.measures import rows_of
 from agent.definitions.mentions import Chars, Named, value_among
+from agent.definitions.per_row import columns_of
+from agent.definitions.terms import parts_of
 from agent.errors import InputError
 from agent.lang.numbers import find_numbers
 from agent.lang.period_words import period_named
@@ -19,6 +21,7 @@ from agent.query.form import Form
 from agent.query.refusals import Unanswerable
 from agent.query.shapes import BUDGET, ROWS, Condition, Query
 from agent.query.tags import MOVING, RANKING, chars_of
+from agent.query.timing import resolved
 
 UNASKED = 0.6  # the cost of each part that no word asks for, beside 1 for each word left over
 # The cues that each field carries out.
@@ -79,16 +82,11 @@ def on_its_table(query: Query, draft: Draft) -> Query | None:
 def _start(own: Draft) -> Draft | None:
     form, tags = own.form, own.tags
     last = own.last if form.follows else None
-    query = last.but(**form.query.arguments() | {"table": ""}) if last else form.query
+    query = _changed(last, form.query, own) if last else form.query
     query = query.but(measure=ROWS) if query.show and query.table and not query.measure else query
     if not query.measure or not (placed := on_its_table(query, own)):
         return None
-    # Code's name for a period stays symbolic, where a model writes out its days.
-    unread = [word for word in own.leftovers() if signals("timely", word.text)]
-    is_own = (tags.periods or own.last) and not (unread and period_named(placed.period) not in ("", "all"))
-    period = own.query.period if is_own else period_named(placed.period) or "all"
-    if placed.period == "all" and not tags.known.date_of(tags.known.source(placed.table)):
-        period = "all"  # a price list's column may be for that date. The words are left over, and asked about
+    period = _period(placed, own)
     compare = own.query.compare if placed.compare != BUDGET and len(tags.periods) > 1 else placed.compare
     placed = placed.but(
         period=period,
@@ -99,6 +97,34 @@ def _start(own: Draft) -> Draft | None:
     draft = Draft(tags, form, measure, own.today, own.last, placed, is_written=True)
     draft.change(filter=[_spelt(condition, draft) for condition in placed.filter])
     return draft
+
+
+def _changed(last: Query, changes: Query, own: Draft) -> Query:
+    """A condition takes the place of the last query's on the same column, and joins its others."""
+    named = [own.column(condition.name) or condition.name for condition in changes.filter]
+    kept = [
+        condition for condition in last.filter if (own.column(condition.name) or condition.name) not in named
+    ]
+    return last.but(**changes.arguments() | {"table": changes.table, "filter": [*kept, *changes.filter]})
+
+
+def _period(query: Query, own: Draft) -> str:
+    """Code's name stays symbolic, where a model writes out its days. Other days stand where code left words unread."""
+    known, theirs, ours = own.known, period_named(query.period) or "all", own.query.period
+    if not (dated := known.date_of(known.source(query.table))) and theirs == "all":
+        return theirs  # a price list's column may be for that date. The words are left over, and asked about
+    if not (own.tags.periods or own.last):
+        return theirs
+    with suppress(InputError):
+        calendar = known.calendar(dated, own.today)
+        is_open = own.leftovers() or not own.tags.periods
+        if (
+            is_open
+            and theirs != "all"
+            and (ours == "all" or resolved(ours, calendar) != resolved(theirs, calendar))
+        ):
+            return theirs
+    return ours
 
 
 def _spelt(condition: Condition, draft: Draft) -> Condition:
@@ -132,6 +158,10 @@ def _use_measures(draft: Draft) -> None:
     valued = {n for value in draft.tags.values if value.strength >= 0.8 for n in value.chars}
     draft.named = Named(named.chars - valued if named.strength < 1 else named.chars, named.strength)
     draft.use(draft.named.chars)
+    tested = {
+        column for part in parts_of(draft.meant.term) for column in columns_of(part.value) if column.is_label
+    }
+    draft.use({n for value in draft.tags.values if value.column in tested for n in value.chars} & named.chars)
     if draft.meant.kind != "amount" or len(draft.query.measure) > 1:
         draft.take("per", "ratio", "share", "average", "versus")
 

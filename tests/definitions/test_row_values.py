@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import pytest
 
 from agent.definitions import formulas
-from agent.definitions.entries import Measure
+from agent.definitions.entries import Code, Measure
 from agent.errors import DeskmateError
 from agent.tools.pivot import pivot
 from tests import firm
@@ -238,3 +238,57 @@ def test_each_of_several_measures_is_compared(desk_of):
     months = [[job for job in JOBS if f"{job[0]:%Y-%m}" == month] for month in ("2026-02", "2026-03")]
     assert quantity["rows"][0][:2] == [sum(job[2] for job in own) for own in months]
     assert count["rows"][0][:2] == [len(own) for own in months]
+
+
+def test_a_budget_that_spells_out_the_ledgers_codes_is_compared_group_by_group(desk_of):
+    months = [f"2026-{month:02}" for month in range(1, 13)]
+    names = {"K1": "Keswick", "K2": "Kendal", "K3": "Kelso"}
+    budget = [
+        f"Yard,{','.join(months)}",
+        *(f"{name},{','.join([code[1] + '1'] * 12)}" for code, name in names.items()),
+    ]
+    codes = [
+        Code(table="jobs", column="Kind code", value=code, means=f"{name} yard")
+        for code, name in names.items()
+    ]
+    desk = desk_of(**{"Qty budget": budget})
+    desk.library.remember(codes)
+    rows = found(desk, measure="Qty", group="Kind code", compare="budget", period="2026")["rows"]
+    sold = {code: sum(job[2] for job in JOBS if job[1] == code and job[0].year == 2026) for code in names}
+    assert sorted(row[:3] for row in rows[:3]) == [
+        [code, sold[code], 12 * int(code[1] + "1")] for code in names
+    ]
+    assert found(desk, measure="Qty", filter=["Kind code = K2"], compare="budget")["rows"][0][:2] == [
+        sold["K2"],
+        252,
+    ]
+
+
+def test_a_tare_comes_off_the_weight(desk_of):
+    rows = [f"T{n},{job[0]},{900 + n},{100 + job[2]},{2 + n % 3}.5" for n, job in enumerate(JOBS)]
+    notes = ["We weigh each load, and bill the gross less the tare, all at the price."]
+    desk = desk_of(jobs=["Ticket,Date,Gross (kg),Tare (kg),Price", *rows], notes=notes)
+    assert value(desk, measure="sales") == sum(
+        (800 + n - job[2]) * (2.5 + n % 3) for n, job in enumerate(JOBS)
+    )
+
+
+def test_a_status_may_be_a_number(desk_of):
+    rows = [f"{line},{(3, 3, 8, 9)[n % 4]}" for n, line in enumerate(lines(JOBS)[1:])]
+    desk = desk_of(jobs=[f"{HEADER},Status", *rows])
+    assert not desk.definitions.measures("status")
+    assert value(desk, measure="jobs", filter=["Status = 3"]) == 183
+
+
+@pytest.mark.parametrize(("last_day", "is_whole"), [(20, True), (31, False)])
+def test_a_last_month_that_ends_as_early_as_the_others_is_whole(desk_of, last_day, is_whole):
+    days = (date(2025, 1, 1) + timedelta(n) for n in range(719))  # to 20 December
+    rows = [f"J{day}{n},{day},K1,1,Std" for day in days if day.day <= last_day for n in range(3)]
+    answer = found(desk_of(jobs=[HEADER, *rows]), measure="Qty", period="2026", compare="year earlier")
+    assert ("same part of each period" not in answer.get("notice", "")) == is_whole
+
+
+def test_a_code_is_spelt_out_in_the_answer(desk_of):
+    desk = desk_of()
+    desk.library.remember([Code(table="jobs", column="Kind code", value="K1", means="Keswick")])
+    assert "Keswick (K1)" in found(desk, measure="Qty", group="Kind code")["text"]

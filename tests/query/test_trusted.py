@@ -16,14 +16,14 @@ def read(tmp_path_factory):
     desk = firm.desk_on(firm.write(folder / "files"), folder)
     reader = Reader(desk.definitions, desk.folder, date(2027, 1, 2), "en", trust=2.5)
 
-    def reading(question, line, *, agrees=True):
+    def reading(question, line, *, agrees=True, last=None):
         asked = []
 
         async def chances(messages, options):
             asked.append(messages[-1][1])
             return {"yes": float(agrees), "no": float(not agrees)}
 
-        return asyncio.run(reader.read(question, Form.of(fields_in(line)), chances)), asked
+        return asyncio.run(reader.read(question, Form.of(fields_in(line)), chances, last)), asked
 
     return reading
 
@@ -63,3 +63,20 @@ def test_rows_may_be_asked_for_with_no_measure(read):
         "table: Lists_Products; filter: Description = Brass hook; show: Description",
     )
     assert reading.query.show == ("Description",) and not reading.doubt
+
+
+def test_a_follow_up_keeps_the_filters_on_other_columns(read):
+    last = read("Lenton's sales in 2026", "measure: sales; filter: Branch = Lenton; period: 2026")[0].query
+    query = read("and on the Web?", "follows: true; filter: Channel = Web", last=last)[0].query
+    assert ({each.value for each in query.filter}, query.period) == ({"Lenton", "Web"}, "2026")
+
+
+@pytest.mark.parametrize(
+    ("question", "written", "period"),
+    [
+        ("sales last year", "2025", "last year"),
+        ("sales from the reopening to the end of 2026", "2025-09..2026-12", "2025-09..2026-12"),
+    ],
+)
+def test_the_models_days_stand_only_where_code_left_words_unread(read, question, written, period):
+    assert read(question, f"measure: sales; period: {written}")[0].query.period == period
