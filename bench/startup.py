@@ -2,7 +2,8 @@
 
 python -m bench.startup [CHECKOUT]...     this checkout, in turn with any others, on the same packages
 
-The files are already indexed. The scripted model refuses the request, which ends the command.
+An untimed first run indexes the files and compiles the source. The scripted model refuses the request,
+which ends the command.
 """
 
 import os
@@ -34,6 +35,7 @@ class Stopwatch(ScriptedModel):
 
     def time(self, checkout, home, arguments):
         env = os.environ | self.env | {"PYTHONPATH": str(checkout), "DESKMATE_HOME": str(home)}
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
         command = [sys.executable, "-P", "-m", "agent", "ask", *arguments, "--yes"]
         self.used = []
         self.process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

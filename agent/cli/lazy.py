@@ -1,19 +1,31 @@
-"""Let a command import one module of a large package without waiting for all the rest of it."""
+"""Put off the libraries' start-up work that a local run seldom needs."""
 
 import gc
 import sys
 import threading
+from contextlib import suppress
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-# LangGraph imports one small module from each. The rest, which a local run never uses, is a fifth of its start.
-PACKAGES = ("langgraph_sdk", "langsmith.types")
+PACKAGES = (
+    *("langgraph_sdk", "langsmith.types"),  # LangGraph imports one small module from each
+    *("psutil", "socksio", "h2.connection", "h2.events", "h2.settings"),  # for traces, SOCKS and HTTP/2
+)
 
 
 def start_quickly() -> None:
     gc.set_threshold(1_000_000)  # more objects than the imports make, and none of those is garbage
     for name in PACKAGES:
-        defer(name)
+        with suppress(ModuleNotFoundError):
+            defer(name)
+    _defer_validators()
+
+
+def _defer_validators() -> None:
+    """LangChain and LangSmith define hundreds of pydantic models, of which a run uses a handful."""
+    from pydantic import BaseModel
+
+    BaseModel.model_config["defer_build"] = True
 
 
 def defer(name: str) -> None:

@@ -8,8 +8,8 @@
 After a change, run `python -m agent.lang.catalogue` and fill in the translations that it names.
 """
 
-import gettext
-import io
+import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -40,6 +40,7 @@ class Message(str):
 
 
 _WORDED = (Message, Exception, Mapping)
+_FIELD = re.compile(r'^(msgctxt|msgid|msgstr)(?:\[0\])? (".*")', re.MULTILINE)  # Chinese has one plural form
 
 
 def msg(english: str, plural: str = "", /, *, context: str = "", **values: Any) -> Message:
@@ -103,27 +104,19 @@ def catalogue_path(language: str) -> Path:
 
 
 @cache
-def translations(language: Language) -> gettext.NullTranslations:
-    """Compiled in memory on first use, so that there is no build step. English loads nothing."""
-    if language == "en":
-        return gettext.NullTranslations()
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
-    compiled = io.BytesIO()
-    with catalogue_path(language).open("rb") as source:
-        write_mo(compiled, read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+def translations(language: Language) -> dict[tuple[str, str], str]:
+    """By context and English. Babel would take a tenth of a second to read the same, in every command."""
+    text = "" if language == "en" else catalogue_path(language).read_text(encoding="utf-8")
+    entries = (
+        {key: json.loads(quoted, strict=False) for key, quoted in _FIELD.findall(entry)}
+        for entry in text.replace('"\n"', "").split("\n\n")
+    )
+    return {(e.get("msgctxt", ""), e["msgid"]): e["msgstr"] for e in entries if e.get("msgid")}
 
 
 def _worded(language: Language, forms: tuple[str, ...], context: str, values: Mapping[str, Any]) -> str:
-    known = translations(language)
-    if len(forms) == 1:
-        template = known.pgettext(context, forms[0]) if context else known.gettext(forms[0])
-    else:
-        counted = (forms[0], forms[1], values["count"])
-        template = known.npgettext(context, *counted) if context else known.ngettext(*counted)
+    english = forms[-1] if len(forms) > 1 and values["count"] != 1 else forms[0]
+    template = translations(language).get((context, forms[0])) or english
     worded = {k: in_language(v, language) if isinstance(v, _WORDED) else v for k, v in values.items()}
     return template.format(**worded) if values else template
 

@@ -1,6 +1,7 @@
 """One HTTP client for each endpoint and event loop, since connections belong to the loop that opened them."""
 
 import asyncio
+import ssl
 from urllib.parse import urlsplit
 
 import httpx2
@@ -30,6 +31,8 @@ def _client(endpoint: Endpoint) -> httpx2.AsyncClient:
             headers=key if endpoint.key else {},
             auth=httpx2.Auth() if endpoint.key else None,  # the key wins over a password in the address
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
+            # Plain HTTP need not wait for the certificates to load.
+            verify=url.scheme != "http" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             trust_env=url.hostname not in ("127.0.0.1", "localhost", "::1"),
         )
     except (ValueError, httpx2.InvalidURL):  # its text may quote the proxy's password

@@ -44,7 +44,9 @@ class Keywords(BaseModel):
     def _usable(cls, entries: list[str]) -> list[str]:
         for entry in entries:
             try:
-                empty = not entry.strip(" -") or _pattern((entry,)).search("")
+                empty = not _plain(entry).strip(" -") or (
+                    _is_expression(entry) and _pattern((entry,)).search("")
+                )
             except re.error as error:
                 raise ValueError(f"{entry} is not a regular expression: {error.msg}") from None
             if empty:
@@ -93,12 +95,16 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
 
 
+def _is_expression(entry: str) -> bool:
+    return len(entry) > 2 and entry[0] == entry[-1] == "/"
+
+
 @cache
 def _pattern(entries: tuple[str, ...]) -> re.Pattern[str]:
     """Latin words match whole, with or without a plural; Chinese ones match anywhere."""
 
     def source(entry: str) -> str:
-        if len(entry) > 2 and entry[0] == entry[-1] == "/":
+        if _is_expression(entry):
             return f"(?:{entry[1:-1]})"
         word = _plain(entry)
         start = "(?<![a-z])" if re.match("[a-z]", word) else ""

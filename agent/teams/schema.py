@@ -144,6 +144,3 @@ class TeamFile(Entry):
     writer: Writer = Writer()
     reviewer: Reviewer = Reviewer()
     limits: Limits = Limits()
-
-
-Member.model_rebuild()

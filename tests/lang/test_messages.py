@@ -16,7 +16,7 @@ from agent.lang.catalogue import (
     uses_in,
     write_catalogue,
 )
-from agent.lang.messages import as_message, in_language, listing, msg, tr, wordings
+from agent.lang.messages import as_message, in_language, listing, msg, tr, translations, wordings
 
 HEADER = 'msgid ""\nmsgstr "Language: zh\\nContent-Type: text/plain; charset=utf-8\\n"\n\n'
 HELLO = 'msg("Hello {name}", name=name)'
@@ -63,6 +63,17 @@ def test_an_update_keeps_translations_adds_what_is_new_and_drops_the_rest(tmp_pa
     }
 
 
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_the_quick_reading_of_a_catalogue_is_babels(language):
+    entries = [entry for entry in read_catalogue(language) if entry.id]
+    assert translations(language) == {
+        (each.context or "", each.id[0] if each.pluralizable else each.id): (
+            each.string[0] if each.pluralizable else each.string
+        )
+        for each in entries
+    }
+
+
 def test_a_count_chooses_the_form():
     said = [tr(each, "{count:,} row", "{count:,} rows", count=n) for each in ("en", "zh") for n in (1, 2000)]
     assert said == ["1 row", "2,000 rows", "1 行", "2,000 行"]
@@ -81,8 +92,8 @@ def test_a_persons_own_text_is_not_translated():
     assert in_language("price", "zh") == "price"
 
 
-def test_english_loads_no_catalogue():
+def test_a_message_needs_no_babel():
     code = (
-        "import sys; from agent.lang.messages import tr; tr('en', 'price'); sys.exit('babel' in sys.modules)"
+        "import sys; from agent.lang.messages import tr; tr('zh', 'price'); sys.exit('babel' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

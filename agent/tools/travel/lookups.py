@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from agent.lang.messages import msg
@@ -28,20 +28,20 @@ class LookupFailed(Exception):
 
 
 @cache
-def _client() -> httpx.Client:
-    return httpx.Client(timeout=httpx.Timeout(15, connect=3))
+def _client() -> httpx2.Client:
+    return httpx2.Client(timeout=httpx2.Timeout(15, connect=3))
 
 
 def fetch(shape: type[Shape], url: str, query: dict[str, Any] | None = None, **post: Any) -> Shape:
-    """GET with a query, or POST with httpx's `json` and `headers`."""
+    """GET with a query, or POST with httpx2's `json` and `headers`."""
     try:
-        address = httpx.URL(url).copy_merge_params(query or {})
+        address = httpx2.URL(url).copy_merge_params(query or {})
         response = _client().request("POST" if post else "GET", address, **post)
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         raise LookupFailed(
-            msg("timed out") if isinstance(error, httpx.TimeoutException) else msg("no connection")
+            msg("timed out") if isinstance(error, httpx2.TimeoutException) else msg("no connection")
         ) from None
-    except ValueError:  # httpx takes socks5:// for a proxy, and not socks://
+    except ValueError:  # httpx2 takes socks5:// for a proxy, and not socks://
         raise LookupFailed(msg("check ALL_PROXY and HTTPS_PROXY")) from None
     if not response.is_success:
         raise LookupFailed(f"HTTP {response.status_code}", response.status_code)

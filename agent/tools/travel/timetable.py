@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BaseModel, Field
 
@@ -18,11 +18,13 @@ from agent.tools.travel.board import Board
 from agent.tools.travel.calls import Words, earlier_calls, form, text_of
 from agent.tools.travel.days import Days
 from agent.tools.travel.departure import Departure
-from agent.tools.travel.gtfs import Feed, open_feed
 from agent.tools.travel.lookups import LookupFailed, fetch
 from agent.tools.travel.places import is_missing, said_place
 from agent.tools.travel.when import date_hint, days_of, settled_date
 from agent.tools.travel.wishes import ALL_DAY, Wish, wish_in
+
+if TYPE_CHECKING:
+    from agent.tools.travel.gtfs import Feed
 
 SHOWN_IN_CHAT = 6
 MOST = 1000
@@ -113,6 +115,10 @@ def _still_to_leave(board: Board, wish: Wish, now: datetime) -> Wish:
 
 
 def _from_feed(board: Board, wish: Wish, limit: int, now: datetime) -> Evidence:
+    from agent.tools.travel.gtfs import (
+        open_feed,
+    )  # DuckDB, which a question about the rules need not wait for
+
     chosen = settings().gtfs_feed
     path = Path(chosen).expanduser() if chosen else EXAMPLES / "gtfs"
     feed = open_feed(path)
@@ -134,7 +140,7 @@ def _from_feed(board: Board, wish: Wish, limit: int, now: datetime) -> Evidence:
     return evidence
 
 
-def _stops(feed: Feed, name: str, language: Language, notice: str) -> set[str]:
+def _stops(feed: "Feed", name: str, language: Language, notice: str) -> set[str]:
     if stops := feed.stations.find(name):
         return stops
     known = [feed.stations.shown(station, language) for station in feed.stations.stops]
