@@ -22,14 +22,18 @@ def record_of(message: AnyMessage) -> dict[str, Any]:
     return record if isinstance(record, dict) else {}
 
 
+def past_records(messages: Sequence[AnyMessage]) -> list[dict[str, Any]]:
+    """Latest first."""
+    return list(filter(None, map(record_of, reversed(_standing(messages)))))
+
+
 def last_record(messages: Sequence[AnyMessage]) -> dict[str, Any]:
-    return next(filter(None, map(record_of, reversed(_standing(messages)))), {})
+    return next(iter(past_records(messages)), {})
 
 
 def last_written(messages: Sequence[AnyMessage]) -> dict[str, Any]:
     """The record of the last answer that can be reworded, which a greeting or an error cannot."""
-    records = filter(None, map(record_of, reversed(_standing(messages))))
-    answers = (record for record in records if record["status"] in ("done", "needs_review"))
+    answers = (record for record in past_records(messages) if record["status"] in ("done", "needs_review"))
     return next((record for record in answers if record.get("written", True)), {})
 
 
@@ -39,25 +43,30 @@ def earlier_questions(messages: Sequence[AnyMessage]) -> list[str]:
 
 
 def past_turns(messages: Sequence[AnyMessage]) -> list[Turn]:
-    records = list(filter(None, map(record_of, reversed(_standing(messages)))))
     return [
         Turn(
             words=record["question"],
             day=record.get("day", ""),
             calls=[task["call"] for task in record["plan"] if task["call"] and task["status"] == "done"],
         )
-        for record in records[:PAST_TURNS]
+        for record in past_records(messages)[:PAST_TURNS]
     ]
 
 
-def conversation(messages: Sequence[AnyMessage], limit: int = 2000) -> str:
+def conversation(
+    messages: Sequence[AnyMessage],
+    limit: int = 2000,
+    labels: Sequence[str] = ("Q", "A"),
+    *,
+    lists: bool = True,
+) -> str:
     """The last turns with their answers, after as many older questions as `limit` characters hold."""
     lines: list[str] = []
     left = limit
-    for age, (question, answer) in enumerate(reversed(_turns(messages))):
-        line = f"Q: {clipped(question, limit // 7)}"
+    for age, (question, answer) in enumerate(reversed(_turns(messages, lists=lists))):
+        line = f"{labels[0]}: {clipped(question, limit // 7)}"
         if age < RECENT_TURNS:
-            line += f"\nA: {clipped(strip_citations(answer), limit // (3 + 4 * age))}"
+            line += f"\n{labels[1]}: {clipped(strip_citations(answer), limit // (3 + 4 * age))}"
         if (left := left - len(line) - 1) < 0:
             break
         lines.insert(0, line)
@@ -79,13 +88,13 @@ def _standing(messages: Sequence[AnyMessage]) -> list[AnyMessage]:
     ]
 
 
-def _turns(messages: Sequence[AnyMessage]) -> list[tuple[str, str]]:
+def _turns(messages: Sequence[AnyMessage], *, lists: bool = False) -> list[tuple[str, str]]:
     turns, asked = [], ""
     for message in _standing(messages):
         if message.type == "human":
             asked = message.text
         elif message.type == "ai":
             record = record_of(message)
-            answer = f"{record.get('body', message.text)}\n{record.get('listed', '')}"
+            answer = f"{record.get('body', message.text)}\n{record.get('listed', '') * lists}"
             turns.append((record.get("question", asked), answer))
     return turns

@@ -4,9 +4,9 @@ from agent.engine import words
 from agent.engine.job import Job
 from agent.engine.state import Task
 from agent.engine.tasks import assigned, new_task
-from agent.files.words import terms
+from agent.files.words import query_terms, terms
 from agent.lang.numbers import find_numbers
-from agent.lang.words import is_empty, sentences_in
+from agent.lang.words import is_empty, sentences_in, signals
 from agent.query.tags import Tags, chars_of
 from agent.tools import Desk
 from agent.tools.documents import asks_for_whole, prose_about
@@ -61,6 +61,22 @@ def is_about_prose(text: str, desk: Desk, least_words: int = 1) -> bool:
     }
     is_named = not in_tables and any(files & set(terms(word.text)) for word in said)
     return in_prose([w.text for w in said], text, desk) >= (0.5 if is_named else 0.61)
+
+
+def wants_facts(message: str, desk: Desk) -> bool:
+    """It shares two words with a passage. A question needs one, and none once the greetings are over."""
+    if words.is_small_talk(message):
+        return False
+    needed = 2 if not signals("asking", message) else 0 if desk.earlier else 1
+    said = set(query_terms(message)[1])
+    shared = (len(said.intersection(terms(passage.text))) for passage in prose_about(message, desk)[:3])
+    return max(shared, default=0) >= needed
+
+
+def in_own_words(query: str, desk: Desk) -> str:
+    """A small model's query drops or translates what the person said. If nothing has their words, the last ones help."""
+    query = desk.question if query in desk.question else f"{desk.question} {query}"
+    return query if prose_about(query, desk) else " ".join([query, *desk.earlier.splitlines()[:1]])
 
 
 def skipped_lookup(job: Job, desk: Desk, task_id: str) -> Task | None:

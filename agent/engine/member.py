@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableLambda
 from agent.engine.budget import LimitReached
 from agent.engine.history import clipped
 from agent.engine.job import Job
+from agent.engine.lookup import in_own_words, wants_facts
 from agent.engine.material import cut_notes, material
 from agent.engine.offers import (
     Offer,
@@ -124,6 +125,10 @@ class Work:
                         self.task["goal"],
                         is_dependent=bool(self.assignment["findings"] or self.tried),
                     )
+                if call and call["tool"] == "search" and self.member.handoffs and not profile().trust:
+                    call["args"]["query"] = await asyncio.to_thread(
+                        in_own_words, str(call["args"]["query"]), desk
+                    )
                 if not call or call in self.tried:
                     break
             tool = self.tools[call["tool"]]
@@ -202,10 +207,12 @@ class Work:
         if self.problem and not profile().repairs:
             offers = [offer for offer in offers if offer.tool.name != self.tried[-1]["tool"]] or offers
         offers = offers if self.tried else first_offers(offers)
-        forms = self._forms(offers)
+        must_look = not profile().trust and await asyncio.to_thread(self._is_for_lookup, desk)
+        targets = self._targets(must_look)
+        forms = self._forms(offers, targets, must_look)
         if set(forms) <= {"done"}:
             return {}
-        colleagues = [f"- {name}: {self.job.colleagues[name].description}" for name in self.member.handoffs]
+        colleagues = [f"- {name}: {self.job.colleagues[name].description}" for name in targets]
         system = [self.member.prompt, prompts.MEMBER, *(prompts.MEMBER_REPLIES[kind] for kind in forms)]
         system += ["Tools:", *(f"- {offer.line}" for offer in offers)] if offers else []
         system += ["Colleagues:", *colleagues] if colleagues else []
@@ -221,13 +228,29 @@ class Work:
             choice = (await model.json(messages, schema, max_tokens=MAX_CHOICE_TOKENS))["next"]
         return choice if isinstance(choice, dict) else {}
 
-    def _forms(self, offers: list[Offer]) -> dict[str, list[Schema]]:
+    def _is_for_lookup(self, desk: Desk) -> bool:
+        return bool(self.member.handoffs) and wants_facts(self.job.request, desk)
+
+    def _targets(self, must_look: bool) -> list[str]:
+        """A small model would pass a request to and fro, or to a colleague who can only guess."""
+        if profile().trust:
+            return self.member.handoffs
+        jobs = filter(None, [self.job, self.job.parent])
+        steps = [step["node_name"].split("/") for job in jobs for step in job.state["log"]]
+        been = {name for path in steps for name in path}
+        members = {name: self.job.colleagues[name] for name in self.member.handoffs if name not in been}
+        return [
+            name for name, each in members.items() if not must_look or each.tools or each.team or each.remote
+        ]
+
+    def _forms(self, offers: list[Offer], targets: list[str], must_look: bool) -> dict[str, list[Schema]]:
+        # A small model's note says less than the request, which its colleague is shown anyway.
+        kind, note = ("to", {"note": text_of(200)}) if profile().trust else ("pass", {})
         forms = {
             "tool": call_forms(offers),
-            "to": [form({"to": {"enum": self.member.handoffs}, "note": text_of(200)})]
-            * bool(self.member.handoffs),
+            kind: [form({"to": {"enum": targets}, **note})] * bool(targets),
             "done": [form({"done": {"const": True}})] * bool(self.outcomes),
-            "answer": [form({"answer": {"const": True}})] * (not self.tools),
+            "answer": [form({"answer": {"const": True}})] * (not self.tools and not (must_look and targets)),
         }
         return {kind: group for kind, group in forms.items() if group}
 

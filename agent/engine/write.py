@@ -8,14 +8,17 @@ from datetime import date, timedelta
 from agent.engine import analysing, appendix, words
 from agent.engine.budget import LimitReached
 from agent.engine.coded import cited
-from agent.engine.history import clipped
+from agent.engine.entries import enter
+from agent.engine.history import clipped, conversation
 from agent.engine.job import Job
 from agent.engine.material import as_found, cut_notes, cut_short, focused, material
 from agent.engine.reading import condensed, is_long_prose
+from agent.engine.recall import RECALLED, recall, with_finding
 from agent.engine.retry import retry_point
 from agent.engine.review import checked_draft, listed_by_code, usable_evidence
 from agent.engine.revise import faults_of, mended
 from agent.engine.state import Finding, Update
+from agent.engine.sums import recomputed, with_shares
 from agent.evidence import strip_citations
 from agent.evidence.citations import written
 from agent.evidence.ledger import Evidence
@@ -28,6 +31,9 @@ from agent.teams import prompts
 from agent.teams.schema import Member, Role
 
 ROWS_TO_COPY = 20
+CHAT_TOKENS = 250
+SUMS = "sums"
+BY_CODE = (RECALLED, SUMS)  # findings that no member made
 _OWN_SOURCES = pattern(
     r"\n[\s#*]*(sources?|references|资料来源|来源|参考资料)[:：*\s]+([-*\d. ]*\[e\d+\][^\n]*(\n+|\Z)){1,30}\Z"
 )
@@ -41,25 +47,37 @@ Messages = list[tuple[str, str]]
 
 async def write(job: Job) -> Update:
     update = await _draft(job)
+    if job.team.spec.writer.calculates and "draft" in update:
+        update |= await _with_sums(job, update["draft"])
     if not job.meter.cut:
         return update
     note = tr(job.language, "The text was cut off at the length limit.")
     return update | {"notes": [*update.get("notes", job.state["notes"]), note], "incomplete": True}
 
 
+async def _with_sums(job: Job, draft: str) -> Update:
+    draft, sums = await recomputed(draft, _shown(job), await job.desk())
+    ledger = list(job.state["evidence"])
+    if not (ids := [enter(ledger, item) for item in sums]):
+        return {"draft": draft}
+    return {"draft": draft, "evidence": ledger, "findings": with_finding(job, SUMS, ids)}
+
+
 async def _draft(job: Job) -> Update:
-    state = job.state
-    if state["draft"]:
+    if job.state["draft"]:
         return await _revise(job)
+    if _is_one_query(job, evidence := usable_evidence(job.state)):
+        _streamer(job)(draft := cited(evidence[0]))
+        return {"draft": draft, "goto": "review"}
+    if job.team.spec.writer.remembers and not _only_talks(job):
+        await recall(job)
+    state = job.state
     evidence, work = usable_evidence(state), _final_work(job)
     if not (evidence or work or state["source_draft"] or _may_go_unsourced(job)):
         return {"goto": "finish"}
     if len(work) == 1 and _covers_everything(job, work[0]):
         _streamer(job)(work[0]["output"])
         return {"draft": work[0]["output"], "goto": "review"}
-    if _is_one_query(job, evidence):
-        _streamer(job)(draft := cited(evidence[0]))
-        return {"draft": draft, "goto": "review"}
     if not (profile().analyses or work or state["source_draft"] or _wants_own_advice(job)) and (
         laid_out := analysing.by_tools(job, evidence)
     ):
@@ -69,6 +87,7 @@ async def _draft(job: Job) -> Update:
     try:
         return {"draft": await _ask(job, [], stream=True), "goto": "review"}
     except (ModelError, LimitReached) as error:
+        evidence = [item for item in evidence if item["tool"] != RECALLED]
         if isinstance(error, SetupError) or not (evidence or work):
             raise
         note = tr(
@@ -95,9 +114,8 @@ def _wants_own_advice(job: Job) -> bool:
 
 def _is_one_query(job: Job, evidence: list[Evidence]) -> bool:
     """Whether code's wording is the whole answer. The writer is for reasons, advice, documents and reports."""
-    is_plain = (
-        _kind(job) == "short" and not words.wants_reasons(job.request) and not job.state["source_draft"]
-    )
+    is_short = _kind(job) == "short" or evidence == listed_by_code(job)
+    is_plain = is_short and not words.wants_reasons(job.request) and not job.state["source_draft"]
     is_alone = (
         len(evidence) == 1 and not _final_work(job) and all(task["status"] == "done" for task in job.tasks)
     )
@@ -128,7 +146,9 @@ def _covers_everything(job: Job, work: Finding) -> bool:
 
 
 def _speaker(job: Job) -> Member | None:
-    speakers = {finding.get("speaker", "") for finding in job.state["findings"]}
+    speakers = {
+        finding.get("speaker", "") for finding in job.state["findings"] if finding["task"] not in BY_CODE
+    }
     try:
         return job.team.member_at(speakers.pop()) if len(speakers) == 1 else None
     except KeyError:  # a finding that the person wrote
@@ -139,18 +159,24 @@ def _may_go_unsourced(job: Job) -> bool:
     """A member with no tools may talk. Otherwise only a team that allows general knowledge writes."""
     if any(task["status"] == "needs_input" for task in job.tasks):
         return False
+    return job.team.spec.writer.general_knowledge or _only_talks(job)
+
+
+def _only_talks(job: Job) -> bool:
     speaker = _speaker(job)
-    talks = (
-        speaker
-        and not (speaker.tools or speaker.team or speaker.remote)
-        and job.tasks[-1]["status"] == "done"
-    )
-    return job.team.spec.writer.general_knowledge or bool(talks)
+    is_unaided = speaker and not (speaker.tools or speaker.team or speaker.remote)
+    return bool(is_unaided and job.tasks and job.tasks[-1]["status"] == "done")
 
 
 def _kind(job: Job) -> str:
-    speaker = _speaker(job)
-    if (speaker and speaker.prompt) or job.team.spec.writer.prompt or not usable_evidence(job.state):
+    speaker, writer = _speaker(job), job.team.spec.writer
+    if (
+        writer.remembers
+        and usable_evidence(job.state)
+        and not (profile().analyses or words.wants_report(job.request))
+    ):
+        return "chat"  # left free, a small model pads with guesses and repeats its last answer
+    if (speaker and speaker.prompt) or writer.prompt or not usable_evidence(job.state):
         return "free"
     evidence = usable_evidence(job.state)
     if profile().analyses and (
@@ -172,13 +198,18 @@ def _shown(job: Job) -> list[Evidence]:
     sought = dict.fromkeys(str(call["args"].get("query", "")) for call in calls if state["earlier"])
     is_brief = _kind(job) == "short" and not state["source_draft"]
     question = "\n".join([*sought, job.request]).strip()
-    return focused(usable_evidence(state), question, job.language, is_brief=is_brief)
+    # Oldest first, since the last lines before the question are heeded most.
+    old = [item for item in reversed(usable_evidence(state)) if item["tool"] == RECALLED]
+    evidence = old + [item for item in usable_evidence(state) if item not in old]
+    shown = focused(evidence, question, job.language, is_brief=is_brief)
+    return with_shares(shown) if job.team.spec.writer.calculates else shown
 
 
 def _prompt(job: Job, shown: list[Evidence], limit: int) -> Messages:
     state, language, speaker = job.state, job.language, _speaker(job)
     labels, closing = prompts.LABELS[language], prompts.CLOSING[language]
     rules = (prompts.WRITER if shown else prompts.UNSOURCED_WRITER)[language]
+    rules = rules.format(sums=prompts.SUMS[language][job.team.spec.writer.calculates])
     system = [speaker.prompt if speaker else "", job.team.spec.writer.prompt, rules]
     wanted = (
         "advice" if words.wants_advice(job.request) else "why" if words.wants_reasons(job.request) else ""
@@ -187,6 +218,8 @@ def _prompt(job: Job, shown: list[Evidence], limit: int) -> Messages:
         wanted = ""  # its brief says how to give them
     printed = written(item["id"] for item in listed_by_code(job) + _long_tables(shown))
     history = job.conversation[-limit:]
+    if _kind(job) == "chat":
+        history = conversation(state["messages"], limit // 6, prompts.SPEAKERS[language], lists=False)
     user = [
         history and f"{labels['before']}:\n{history}",
         material(shown, _final_work(job), language, limit=limit),
@@ -209,7 +242,7 @@ def _near_days(job: Job, shown: list[Evidence]) -> str:
         return ""
     wordings = prompts.NEAR_DAYS[job.language]
     days = {str(date.fromisoformat(today) + timedelta(n)): wording for n, wording in enumerate(wordings)}
-    text = "\n".join(item["text"] for item in shown)
+    text = "\n".join(item["text"] for item in shown if item["tool"] != RECALLED)
     return " ".join(wording.format(day=day) for day, wording in days.items() if day in text)
 
 
@@ -228,6 +261,7 @@ async def _ask(job: Job, more: Messages, *, stream: bool) -> str:
     is_long = words.wants_report(job.request) or _kind(job) in prompts.BRIEFS or spec.writer.general_knowledge
     is_long = is_long or len(job.state["source_draft"]) > profile().answer_tokens
     tokens, limit = profile().report_tokens if is_long else profile().answer_tokens, profile().room
+    tokens = CHAT_TOKENS if _kind(job) == "chat" and not is_long else tokens
     while True:
         shown = await _within(job, role, limit)
         try:

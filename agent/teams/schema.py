@@ -92,6 +92,12 @@ class Writer(Role):
         default=False,
         description="May write where no evidence was found. The answer says that it is unsourced.",
     )
+    remembers: bool = Field(
+        default=False, description="Is also given the evidence that the day's last three answers cited."
+    )
+    calculates: bool = Field(
+        default=False, description="May write a sum out, which code then does and the check accepts."
+    )
 
 
 class Reviewer(Role):

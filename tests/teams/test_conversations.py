@@ -1,9 +1,11 @@
 """Conversations with the built-in teams: what the members, the tools and the writer are given at each turn."""
 
+import json
+
 import pytest
 
-from agent.models.profile import profile
-from tests.driver import EXAMPLES, Chat, chooses, pivot, plans, search
+from agent.models.profile import EMBEDDED, profile
+from tests.driver import EXAMPLES, Chat, chooses, pivot, plans, search, team_file
 from tests.scripted import Status
 
 PADDING = " It is a plain rule." * 8
@@ -165,3 +167,54 @@ def test_content_gives_its_sub_teams_and_its_coder_the_conversation(model, examp
     plans(model, {"member": "coder", "goal": "Add a docstring"})
     model.expect("Done.", when=holds("def greet()", "Question: Give it a docstring"))
     answered(chat, "Give it a docstring")
+
+
+@pytest.fixture
+def small(monkeypatch):
+    monkeypatch.setattr("agent.models.profile.ENDPOINT", EMBEDDED)
+
+
+def forms_of(request):
+    return json.dumps(request["response_format"]["json_schema"]["schema"])
+
+
+def test_a_small_model_cannot_guess_or_pass_a_request_back(model, small):
+    chat = Chat("helpdesk")
+    chooses(model, {"to": "technical"}, when=lambda request: '"answer"' not in forms_of(request))
+    chooses(model, {"to": "billing"}, when=lambda request: "reception" not in forms_of(request))
+    chooses(model, search("cost"), when=lambda request: '"to"' not in forms_of(request))
+    model.expect("The Basic plan costs $25 a month.", when="one to three sentences")
+    first = answered(chat, "How much is the Basic plan?")
+    assert first["plan"][-1]["call"]["args"] == {"query": "How much is the Basic plan? cost"}
+
+    chooses(model, search(""))
+    model.expect(
+        "The Pro plan costs $45 a month.", when=holds("you replied: The Basic plan", "Pro plan costs $45")
+    )
+    assert answered(chat, "And the other?")["usage"]["model_calls"] == 2
+
+    chooses(model, {"to": "reception"}, when=lambda request: "reception" in forms_of(request))
+    chooses(model, {"answer": True})
+    model.expect("You are welcome.", when=lambda request: "Evidence:" not in request.prompt)
+    answered(chat, "Thanks")
+
+
+def test_what_an_answer_cited_is_remembered_until_its_file_changes(model, tmp_path):
+    (pages := tmp_path / "pages").mkdir()
+    (pages / "lamp.md").write_text("A lamp that blinks needs 4 new batteries.")
+    (pages / "post.md").write_text("Delivery costs $7.")
+    chat = Chat(team_file(tmp_path, "extends: helpdesk\nfiles: [pages]\nentry: billing"))
+    chooses(model, search("lamp"))
+    model.expect("A lamp that blinks needs 4 new batteries.")
+    answered(chat, "My lamp blinks")
+
+    chooses(model, search("delivery"), times=2)
+    model.expect("Delivery costs $7. A lamp that blinks needs 4 new batteries.")
+    assert {figure["source"] for figure in answered(chat, "And to send them?")["figures"]} == {
+        "lamp.md",
+        "post.md",
+    }
+
+    (pages / "lamp.md").write_text("A lamp that blinks needs a new bulb.")
+    model.expect("Delivery costs $7.")
+    assert [item["source"] for item in answered(chat, "What was the cost again?")["evidence"]] == ["post.md"]

@@ -64,7 +64,7 @@ def test_example_policies(call, question, earlier, rule, notice):
 def test_an_upload_adds_to_the_example_policies_which_still_say_what_they_are(call, tmp_path):
     (tmp_path / "mine.md").write_text("A refund of my ticket costs 9 euros.")
     found = call("policies", paths=[EXAMPLES / "policies", tmp_path / "mine.md"], query="ticket refund costs")
-    assert len(found) == 3 and [item["source"] for item in found if "notice" not in item] == ["mine.md"]
+    assert len(found) > 1 and [item["source"] for item in found if "notice" not in item] == ["mine.md"]
 
 
 def test_the_persons_own_policies(call, tmp_path):

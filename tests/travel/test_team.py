@@ -125,7 +125,10 @@ def test_a_missing_place_is_asked_for_and_context_carries_over(script):
     script.expect(f"{RAIN} [e1]。")
     last = ask("目的地天气呢", first)
     assert last["plan"][0]["call"]["args"] == {"place": "上海", "date": str(date.today() + timedelta(1))}
-    assert last["status"] == "done" and [item["locator"] for item in last["evidence"]] == ["上海，中国"]
+    assert last["status"] == "done" and last["evidence"][0]["locator"] == "上海，中国"
+    assert [item["tool"] for item in last["evidence"]] == ["weather", "recalled"] and "G9103" not in last[
+        "answer"
+    ]
 
 
 def test_small_talk_and_what_keywords_miss(script):

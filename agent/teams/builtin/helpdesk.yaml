@@ -8,6 +8,7 @@ examples:
   - 专业版每月多少钱？
 files: [../data/helpdesk]
 entry: reception
+writer: {remembers: true, calculates: true}
 members:
   reception:
     display: {en: Reception, zh: 前台}

@@ -9,12 +9,17 @@ examples:
   - How much baggage can I take on a flight?
 files: [../data/travel/policies]
 preapproved: [timetable, weather]
+planner:
+  prompt: >-
+    Use timetable for a departure's times or fare, and for another day, place or direction.
+    Use policies for fees, discounts, baggage and other rules.
+writer: {remembers: true, calculates: true}
 
 members:
   ticket_search:
     display: {en: Tickets, zh: 票务查询}
     description: Finds train, bus and flight departures between two places on a date.
-    prompt: You help with departures. An answer is one or two sentences, about the departure that best fits the request.
+    prompt: You help with departures. An answer is one or two sentences. Give a departure with its number, its times and its fare.
     tools: [timetable]
     keywords:
       words: [

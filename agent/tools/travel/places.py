@@ -81,6 +81,10 @@ def _respelt(place: str, said: str) -> bool:
     return len(romanise(place)) > 3 and romanise(place) in romanise(other_script)
 
 
+def destination_in(words: str) -> str:
+    return ["", *(m[1] or m[2] for m in _DESTINATION.finditer(words) if not _THERE.search(m[0]))][-1]
+
+
 def place_in_hand(desk: Desk) -> str:
     """Where "there" is, or where a question that names no place is about."""
     means_destination = bool(_THERE.search(desk.question))
@@ -91,7 +95,7 @@ def place_in_hand(desk: Desk) -> str:
         if "目的地" not in desk.question and "destination" not in desk.question:
             ends += [text_of(arguments, "place") for arguments in given]
         if means_destination:
-            ends += [m[1] or m[2] for m in _DESTINATION.finditer(words) if not _THERE.search(m[0])][-1:]
+            ends.append(destination_in(words))
         if place := next(filter(None, ends), ""):
             return place
     return ""

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from agent.evidence.ledger import Evidence
 from agent.lang.messages import in_language, listing, msg, tr
-from agent.language import Language, language_of
+from agent.language import Language, language_of, pattern
+from agent.models.profile import profile
 from agent.settings import settings
 from agent.tools.base import Arguments, NeedsInput, Schema, Unavailable, tool
 from agent.tools.desk import Desk
@@ -19,7 +20,9 @@ from agent.tools.travel.calls import Words, earlier_calls, form, text_of
 from agent.tools.travel.days import Days
 from agent.tools.travel.departure import Departure
 from agent.tools.travel.lookups import LookupFailed, fetch
-from agent.tools.travel.places import is_missing, said_place
+from agent.tools.travel.places import destination_in, is_missing, said_place
+from agent.tools.travel.policies import rule_for_the_rest
+from agent.tools.travel.unread import unread_words
 from agent.tools.travel.when import date_hint, days_of, settled_date
 from agent.tools.travel.wishes import ALL_DAY, Wish, wish_in
 
@@ -30,6 +33,7 @@ SHOWN_IN_CHAT = 6
 MOST = 1000
 MOST_DAYS = 2
 ENDS = ("origin", "destination")
+_WAY_BACK = pattern(r"\b(back|return)\b|[回返]程|回[来去]")
 
 
 class Tickets(BaseModel):
@@ -48,27 +52,35 @@ def _describe(arguments: Arguments, desk: Desk) -> str:
 
 
 def _schema(desk: Desk) -> Schema:
+    required = {"origin": "", "destination": "", "date": date_hint(desk, "timetable")}
+    if not profile().trust:  # code reads the wishes, which saves a small model writing them
+        return form(required)
     heard = str(wish_in(desk.question))
-    only = "transport, time of day, or cheapest, fastest, first, last or all" + (
-        f'; "" means {heard}' if heard else ""
-    )
-    return form({"origin": "", "destination": "", "date": date_hint(desk, "timetable")}, {"only": only})
+    only = "transport, time of day, or cheapest, fastest, first, last or all"
+    return form(required, {"only": only + (f'; "" means {heard}' if heard else "")})
 
 
 def _complete(arguments: Arguments, desk: Desk) -> Arguments:
     """What the model left out comes from the message, and then from the last journey."""
-    last = next(iter(earlier_calls(desk, "timetable")), {})
-    given, before = ([text_of(call, end) for end in ENDS] for call in (arguments, last))
+    calls = earlier_calls(desk, "timetable")
+    given, *trips = ([text_of(call, end) for end in ENDS] for call in (arguments, *calls))
+    last, before = (calls[0], trips[0]) if calls else ({}, ["", ""])
+    is_same_trip = bool(last) and not unread_words(desk)  # it names no place, and asks nothing else
+    if is_same_trip and (not profile().trust or not any(given)):
+        outward = next(trip for trip in reversed(trips) if set(trip) == set(before))
+        given = outward[::-1] if _WAY_BACK.search(desk.question) else before
     ends = [said_place(place, desk) for place in given]
     for this, other in ((0, 1), (1, 0)):
         if is_missing(given[this]):  # the way back swaps the ends
             ends[this] = before[other] if before[this] == ends[other] else before[this]
+    ends[1] = ends[1] or destination_in(desk.question) * is_missing(given[1])
     wish = wish_in(text_of(arguments, "only")).filled(wish_in(desk.question))
     if not all(end and end.casefold() in desk.question.casefold() for end in ends):  # not a request in full
         asked_back = desk.past[0]["words"] if desk.past and not desk.past[0]["calls"] else ""
         kept = wish_in(text_of(last, "only"))
+        order = kept.order if is_same_trip and ends == before and wish == Wish() else ""
         wish = wish.filled(wish_in(asked_back)).filled(
-            Wish(kept.modes, kept.hours if ends == before else None)
+            Wish(kept.modes, kept.hours if ends == before else None, order)
         )
     call = dict(zip(ENDS, ends, strict=True))
     call["date"] = settled_date(text_of(arguments, "date"), desk, "timetable")
@@ -90,10 +102,18 @@ def timetable(
     origin, destination = origin.strip(), destination.strip()
     days, wish = days_of(date, desk.now.date()), wish_in(only)
     _require("" if origin == destination else origin, destination, days, language)
-    boards = [Board(origin, destination, day, language, in_chat=bool(desk.question)) for day in days]
+    is_whole_answer = bool(desk.question) and not (
+        profile().analyses or unread_words(desk, [origin, destination])
+    )
+    boards = [
+        Board(origin, destination, day, language, bool(desk.question), desk.question * is_whole_answer)
+        for day in days
+    ]
     limit = limit or (SHOWN_IN_CHAT if desk.question and wish.order != "all" else MOST)
     look_up = _from_service if settings().ticket_api_url else _from_feed
-    return [look_up(board, wish, limit, desk.now) for board in boards]
+    lists = [look_up(board, wish, limit, desk.now) for board in boards]
+    # A small model plans one lookup, and "what would a student pay?" takes two.
+    return lists + ([] if profile().trust else rule_for_the_rest(desk, [origin, destination]))
 
 
 def _require(origin: str, destination: str, days: Days, language: Language) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from agent.evidence.ledger import Cell, Evidence
 from agent.lang.messages import in_language, msg, tr
 from agent.language import Language, language_of
+from agent.models.profile import profile
 from agent.tools.base import Arguments, NeedsInput, Schema, Unavailable, tool
 from agent.tools.desk import Desk
 from agent.tools.travel.calls import Words, form, text_of
@@ -64,7 +65,7 @@ def _describe(arguments: Arguments, desk: Desk) -> str:
 
 
 def _schema(desk: Desk) -> Schema:
-    usual = place_in_hand(desk)
+    usual = place_in_hand(desk) if profile().trust else ""
     return form({"place": usual and f'"" means {usual}', "date": date_hint(desk, "weather")})
 
 

@@ -7,7 +7,7 @@ from agent.models.profile import profile
 from agent.tools.desk import Desk
 from agent.tools.travel.calls import earlier_calls, text_of
 from agent.tools.travel.days import Days, days_in, plain
-from agent.tools.travel.wishes import hours_in
+from agent.tools.travel.wishes import ARRIVING, hours_in
 
 _NOW = pattern(r"\b(now|current(ly)?|next (train|bus|flight|coach|one))\b|现在|目前|下一[班趟]")
 _SAME_DAY = pattern(r"(on )?(the same|same|that|the) (day|date)|then|[那当同这]一?[天日]|到时候?")
@@ -22,6 +22,8 @@ def days_of(wording: str, today: date) -> Days:
 
 def date_hint(desk: Desk, tool: str) -> str:
     """Code's reading is shown, so that a model has no date to work out."""
+    if not profile().trust:  # code fills it in, and a hint that changes would spoil the prompt cache
+        return "the person's words"
     usual = _written(_implied(desk, tool) or [])
     return "the person's words, or YYYY-MM-DD" + (f'; "" means {usual}' if 0 < len(usual) < 30 else "")
 
@@ -97,4 +99,6 @@ def _written(days: Days) -> str:
 
 
 def _shift(words: str) -> int:
+    if ARRIVING.search(words):  # "when does it arrive the next day?"
+        return 0
     return bool(_NEXT_DAY.search(words)) - bool(_DAY_BEFORE.search(words))

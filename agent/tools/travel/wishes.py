@@ -7,7 +7,7 @@ from typing import get_args
 from agent.lang.numbers import whole_number
 from agent.language import pattern
 from agent.tools.travel.days import HAN_NUMBER, MONTH, plain
-from agent.tools.travel.departure import DAY, Mode, clock
+from agent.tools.travel.departure import DAY, Departure, Mode, clock, minutes
 
 Hours = tuple[int, int]  # minutes of the day
 ALL_DAY: Hours = (0, 2 * DAY)
@@ -43,6 +43,7 @@ _PARTS_OF_DAY = {
     r"\bafternoon\b|下午": (12 * 60, 18 * 60),
     r"\b(?:evening|night|tonight)\b|晚上|傍晚|[今明]晚|(?<!最)后晚|夜里": (17 * 60, 2 * DAY),
 }
+ARRIVING = pattern(r"\barriv|\bget (there|to|in)\b|到达|抵达|[前点]到(?!\d)")
 _GREETING = pattern(r"\bgood (morning|afternoon|evening|night)\b|(早上|上午|中午|下午|晚上)好")
 _CLOCK = pattern(
     r"\b(?P<word>after|before|by|at|around) (?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m\b)?"
@@ -68,6 +69,10 @@ class Wish:
         modes = (is_refusal and narrowed) or self.modes or other.modes
         return Wish(modes, self.hours or other.hours, self.order or other.order)
 
+    def allows(self, each: Departure) -> bool:
+        start, end = self.hours or ALL_DAY
+        return each.mode in (self.modes or ANY_MODE) and start <= minutes(each.departure) <= end
+
     def __str__(self) -> str:
         """In words that `wish_in` reads back."""
         refused = [f"no {mode}" for mode in ANY_MODE if mode not in self.modes]
@@ -81,6 +86,11 @@ def wish_in(text: str) -> Wish:
     text = _GREETING.sub("", plain(text))
     order = next((name for name, words in _ORDERS.items() if words.search(text)), "")
     return Wish(_modes_in(text), hours_in(text), order)
+
+
+def modes_named(text: str) -> set[str]:
+    """Whether or not they are wanted."""
+    return {mode for mode, words in _MODES.items() if pattern(words).search(text)}
 
 
 def _modes_in(text: str) -> tuple[str, ...]:
@@ -108,18 +118,18 @@ def hours_in(text: str) -> Hours | None:
     text = plain(text)
     parts = [hours for words, hours in _PARTS_OF_DAY.items() if pattern(words).search(text)]
     clocks = list(_CLOCK.finditer(text)) or list(_HAN_CLOCK.finditer(text))
-    if pattern(r"\barriv|\bget (there|to|in)\b|到达|抵达|[前点]到(?!\d)").search(text):
+    if ARRIVING.search(text):
         return None  # the time is about the other end of the journey
     if not clocks:
         return (min(p[0] for p in parts), max(p[1] for p in parts)) if parts else None
     start, end = ALL_DAY
     for time in clocks:
-        minutes = _minutes(time, parts)
+        at = _minutes(time, parts)
         if time["word"] in ("before", "by", "前") or (start and not time["word"]):
-            end = minutes
+            end = at
         elif not start:
             is_exact = time["word"] in ("after", "后") or len(clocks) > 1
-            start = minutes if is_exact else max(0, minutes - 60)
+            start = at if is_exact else max(0, at - 60)
     return start, end
 
 
