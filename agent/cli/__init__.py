@@ -11,11 +11,13 @@ import typer
 
 from agent.cli import ask, check, definitions, evaluate, files, serve, teams, threads, tool, users
 from agent.cli.common import BAD_INPUT, FAILED, LANGUAGE, remark
+from agent.cli.usage import Command, Commands, complaint
 from agent.errors import DeskmateError, InputError
-from agent.lang.messages import reason, tr
+from agent.lang.messages import msg, reason, tr
 
 app = typer.Typer(
     help=tr(LANGUAGE, "Answers from your own documents and spreadsheets, with every figure checked by code."),
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -43,10 +45,10 @@ def load_settings(
 
 
 for command in (ask.ask, ask.resume, threads.threads, check.check, files.files, files.search, files.sql):
-    app.command()(command)
+    app.command(cls=Command)(command)
 for helper in (definitions.definitions, tool.tool, teams.teams, teams.new, serve.serve, users.users):
-    app.command()(helper)
-app.command("eval")(evaluate.evaluate)
+    app.command(cls=Command)(helper)
+app.command("eval", cls=Command)(evaluate.evaluate)
 
 
 def main() -> None:
@@ -57,7 +59,13 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        sys.exit(app(standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        remark(complaint(error))
+        sys.exit(error.exit_code)
+    except typer.Abort:
+        remark(msg("Aborted!"))
+        sys.exit(FAILED)
     except DeskmateError as error:
         remark("deskmate: " + reason(error))
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)

@@ -17,7 +17,8 @@ from agent.cli.common import (
     printable,
 )
 from agent.errors import DeskmateError, InputError
-from agent.lang.messages import msg, tr
+from agent.lang.messages import in_language, msg, tr
+from agent.lang.stored import place_of
 
 if TYPE_CHECKING:
     from agent.evidence import Checked
@@ -87,7 +88,9 @@ def _checked(draft: Path, paths: list[Path], with_model: bool) -> "Checked":
             paths,
             Model(Meter(), notify=_say),
             corrections=corrections,
-            progress=lambda done, total: _say(f"Asking the model: {done + 1} of {total}"),
+            progress=lambda done, total: _say(
+                msg("Asking the model: {number} of {total}", number=done + 1, total=total)
+            ),
         )
     )
 
@@ -134,7 +137,9 @@ def _show(checked: "Checked") -> None:
         sign, style = LOOKS[OUTCOMES[figure["verdict"]]]
         name = Text(f"{sign} {' '.join(printable(figure['text']).split())}", style)
         name.pad_right(max(0, width + 2 - name.cell_len))
-        place = ", ".join(filter(None, [figure["source"], figure["locator"]]))
+        place = ", ".join(
+            filter(None, [figure["source"], in_language(place_of(figure["locator"]), language)])
+        )
         out.print(
             Text.assemble(name, "  ", printable(" · ".join(filter(None, [figure["detail"], place])))),
             soft_wrap=True,

@@ -80,6 +80,8 @@ async def _read(library: "Library", correction: str | None) -> "list[Entry]":
         await library.read_documents(
             ask,
             Model(Meter()).chances,
-            lambda done, total: say(f"Reading the folder's rules: {done + 1} of {total}"),
+            lambda done, total: say(
+                msg("Reading the folder's rules: {number} of {total}", number=done + 1, total=total)
+            ),
         )
     return await library.correct(correction, ask) if correction else []

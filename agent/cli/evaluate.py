@@ -94,17 +94,22 @@ def _traces() -> bool:
 def _show(score: "Score") -> None:
     from rich.table import Column, Table
 
+    from agent.evals.wordings import worded
+
     out = console()
     wrong = [result for result in score.results if not result.right]
     for result in wrong[:SHOWN_MISTAKES]:
-        out.print(printable(f"✗ {result.id} ({result.outcome}): {' '.join(result.note.split())[:300]}"))
+        note = " ".join(result.note.split())[:300]
+        out.print(printable(f"✗ {result.id} (" + worded(result.outcome) + "): " + worded(note)))
     if len(wrong) > SHOWN_MISTAKES:
         out.print(tr(LANGUAGE, "… and {more} more; --json lists them all.", more=len(wrong) - SHOWN_MISTAKES))
     methods = list(dict.fromkeys(method for row in score.table.values() for method in row))
-    table = Table("", *(Column(method, no_wrap=True) for method in methods), box=None)
+    table = Table("", *(Column(printable(worded(method)), no_wrap=True) for method in methods), box=None)
     for name, row in score.table.items():
         values = (row.get(method, "-") for method in methods)
-        table.add_row(printable(name), *(f"{v:,.1f}" if isinstance(v, float) else str(v) for v in values))
+        table.add_row(
+            printable(worded(name)), *(f"{v:,.1f}" if isinstance(v, float) else str(v) for v in values)
+        )
     out.print("", table, tr(LANGUAGE, "Brackets hold 95% intervals.") + "\n", sep="")
     total = len(score.results)
     said = msg(
@@ -112,7 +117,7 @@ def _show(score: "Score") -> None:
         score=score.score,
         right=total - len(wrong),
         total=total,
-        kind=score.kind,
+        kind=worded(score.kind),
     )
     resumed = msg(", {resumed} of the results from an earlier run", resumed=score.resumed)
     out.print(printable(said + resumed * bool(score.resumed)))

@@ -11,6 +11,7 @@ import typer
 
 from agent.cli.common import LANGUAGE, Json, Paths, console, helped, print_json, printable
 from agent.lang.messages import as_message, listing, msg, tr
+from agent.lang.stored import place_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -29,7 +30,12 @@ def files(paths: Paths, as_json: Json = False) -> None:
     for report in reports:
         _say(_report(report))
     for table in combined:
-        _say([msg("{source}: {parts} combined", source=table.source, parts=table.locator), *_table(table)])
+        _say(
+            [
+                msg("{source}: {parts} combined", source=table.source, parts=place_of(table.locator)),
+                *_table(table),
+            ]
+        )
     skipped = sum(report.skipped is not None for report in reports)
     _say(
         [
@@ -61,7 +67,13 @@ def search(
         )
         return
     for passage in passages:
-        _say([" · ".join(filter(None, [passage.source, passage.locator])), passage.text, ""])
+        _say(
+            [
+                " · ".join(filter(None, [passage.source, printable(place_of(passage.locator))])),
+                passage.text,
+                "",
+            ]
+        )
     if not passages:
         _say([msg("Nothing matches.")])
 
@@ -155,7 +167,7 @@ def _table(table: "Table") -> list[str]:
             None,
             [
                 tr(LANGUAGE, "{count:,} row", "{count:,} rows", count=table.rows),
-                "" if table.parts else table.locator,
+                "" if table.parts else printable(place_of(table.locator)),
                 table.unit,
             ],
         )

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from agent.cli.common import LANGUAGE, Json, desk_on, helped, pairs, tell
+from agent.cli.common import LANGUAGE, Json, desk_on, helped, pairs, printable, tell
 from agent.errors import InputError
 from agent.lang.messages import listing, msg, tr
+from agent.lang.stored import place_of
 
 if TYPE_CHECKING:
     from agent.tools import Tool
@@ -65,7 +66,7 @@ def _tool_and_files(name: str, team: str | None) -> "tuple[Tool, list[Path]]":
 
 
 def _lines(item: dict[str, Any]) -> str:
-    place = ", ".join(filter(None, [item["source"], item["locator"]]))
+    place = ", ".join(filter(None, [item["source"], printable(place_of(item["locator"]))]))
     return "\n".join(
         filter(None, [f"[{item['id']}] {place}", item["text"], *item.get("rules", []), item.get("notice")])
     )

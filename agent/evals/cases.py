@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agent.errors import InputError
-from agent.lang.messages import msg
+from agent.lang.messages import listing, msg
 
 Case = dict[str, Any]
 
@@ -40,7 +40,11 @@ KINDS = [
 ]
 OPTIONAL = {"team": str, "files": str, "sources": list, "rivals": list, "numbers": list, "source": str}
 CHOICES = {"scope": ("folder", "sources"), "answer_mode": ("all", "any")}
-TYPE_NAMES = {str: "text", bool: "true or false", list: 'a list of texts, such as ["12%"]'}
+TYPE_NAMES = {
+    str: msg("text", context="type"),
+    bool: msg("true or false"),
+    list: msg('a list of texts, such as ["12%"]'),
+}
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,9 @@ def kind_of(job: Job) -> Kind:
     """The kind of the first case, which every case must fit."""
     kind = next((kind for kind in KINDS if kind.fields.keys() <= job.cases[0].keys()), None)
     if kind is None:
-        known = "; ".join(f"{kind.name} cases have {', '.join(kind.fields)}" for kind in KINDS)
+        known = msg("; ").join(
+            msg("{kind} cases have {fields}", kind=kind.name, fields=listing(kind.fields)) for kind in KINDS
+        )
         raise InputError(msg("{file} is of no kind that can be scored: {known}.", file=job.file, known=known))
     for case in job.cases:
         if fault := _fault(case, kind):
@@ -114,18 +120,18 @@ def kind_of(job: Job) -> Kind:
 
 def _fault(case: Case, kind: Kind) -> str:
     if missing := kind.fields.keys() - case.keys():
-        return f"has no {', '.join(sorted(missing))}"
+        return msg("has no {fields}", fields=listing(sorted(missing)))
     for name, wanted in (OPTIONAL | kind.fields).items():
         if name == "turns":
             if not all(
                 isinstance(turn, dict) and isinstance(turn.get("question"), str) for turn in case[name]
             ):
-                return "needs turns to be a list of {question, numbers, words}"
+                return msg("needs {name} to be a list of {{question, numbers, words}}", name=name)
         elif name in case and not _fits(case[name], wanted):
-            return f"needs {name} to be {TYPE_NAMES[wanted]}"
+            return msg("needs {name} to be {wanted}", name=name, wanted=TYPE_NAMES[wanted])
     for name, choices in CHOICES.items():
         if case.get(name, choices[0]) not in choices:
-            return f"needs {name} to be {' or '.join(choices)}"
+            return msg("needs {name} to be {wanted}", name=name, wanted=msg(" or ").join(choices))
     return ""
 
 

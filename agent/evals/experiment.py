@@ -35,7 +35,7 @@ def run_experiment(name: str, job: Job, kind: Kind, result_at: Callable[[int], R
     def deskmate(inputs: dict[str, Any]) -> dict[str, Any]:
         return result_at(positions[inputs["id"]]).as_json()
 
-    job.say(f"Sending the cases and their results to LangSmith, as the dataset “{name}”.")
+    job.say(msg("Sending the cases and their results to LangSmith, as the dataset “{name}”.", name=name))
     lost: list[Exception] = []
     try:
         client = Client(tracing_error_callback=lost.append)
@@ -57,7 +57,9 @@ def run_experiment(name: str, job: Job, kind: Kind, result_at: Callable[[int], R
         ) from None
     if lost:
         job.say(
-            "LangSmith did not take every run, so the experiment is incomplete. --resume sends them again."
+            msg(
+                "LangSmith did not take every run, so the experiment is incomplete. --resume sends them again."
+            )
         )
 
 

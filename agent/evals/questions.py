@@ -168,3 +168,5 @@ class Conversations(Questions):
         yield Mark("right", result.right)
         for position, turn in enumerate(result.details.get("turns", [])):
             yield Mark("later turns right" if position else "first turns right", turn["right"])
+        for turn in result.details.get("turns", [])[-1:]:
+            yield Mark("last turns right", turn["right"])

@@ -11,6 +11,7 @@ from agent.evals.cases import Case, Job, kind_of, read_cases
 from agent.evals.journal import Journal
 from agent.evals.scores import Result, Score, Scorer, tabulated
 from agent.evals.stamps import code_stamp, digest, model_choice
+from agent.evals.wordings import worded
 from agent.lang.messages import msg
 
 QUIET_SECONDS = 1  # between lines of progress, for cases that need no model
@@ -75,7 +76,7 @@ class Run:
             if result.outcome != "no answer":  # a resumed run tries those again
                 self.journal.add(self.keys[position], result)
             if "model_calls" in result.details or time.monotonic() - self.said > QUIET_SECONDS:
-                self.job.say(f"[{len(self.results)}/{len(self.keys)}] {result.id}: {result.outcome}")
+                self.job.say(f"[{len(self.results)}/{len(self.keys)}] {result.id}: " + worded(result.outcome))
                 self.said = time.monotonic()
         return self.results[position]
 

@@ -16,6 +16,7 @@ from agent.evidence import Checked, summary
 from agent.evidence.citations import cited_ids
 from agent.evidence.ledger import FAILING, OUTCOMES, Cell, Evidence, Figure, Outcome
 from agent.lang.messages import in_language, msg, tr
+from agent.lang.stored import place_of
 from agent.language import Language, language_of
 from agent.report.charts import Chart, charts_of, readable
 from agent.report.labels import heading, relabelled, with_heading, without_files
@@ -181,7 +182,8 @@ def source_of(item: Evidence, figures: list[Figure], language: Language) -> Sour
     ]
     texts = map(column_texts, zip(*rows, strict=False), columns, units)
     place, description = item["locator"], item.get("description", "")
-    about = description if place in description else " · ".join(filter(None, [place, description]))
+    told = in_language(place_of(place), language)
+    about = description if place in description else " · ".join(filter(None, [told, description]))
     if len(money := {unit for unit in units if _is_money(unit)}) == 1:
         unit = money.pop()
         about = " · ".join(filter(None, [about, tr(language, "amounts in {unit}", unit=unit)]))

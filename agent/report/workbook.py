@@ -11,7 +11,8 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from agent.evidence.ledger import OUTCOMES, Cell, Evidence
-from agent.lang.messages import tr
+from agent.lang.messages import in_language, tr
+from agent.lang.stored import place_of
 from agent.report.document import DOUBT, Report, Source
 from agent.report.prose import Block, blocks_of
 from agent.report.tables import ems
@@ -104,7 +105,9 @@ def _figures(sheet: Any, report: Report, formats: dict[str, Any]) -> None:
     sheet.autofilter(0, 0, len(report.figures), 5)
     for row, figure in enumerate(report.figures, 1):
         outcome = OUTCOMES[figure["verdict"]]
-        place = ", ".join(filter(None, [figure["source"], figure["locator"]]))
+        place = ", ".join(
+            filter(None, [figure["source"], in_language(place_of(figure["locator"]), report.language)])
+        )
         cells = [
             figure["text"],
             {"wrong": "⚠ ", "unconfirmed": "? "}.get(outcome, "") + report.verdict(figure),

@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from agent.lang.messages import msg
+
 LONGEST = 500  # characters; a longer message is prose that mentions things, not a clear request
 
 SIGNPOST = r"\b(?:also|by the way|btw|as well as)\b|顺便|顺带|另外|(?:(?<=[，,。；;？?\s])还有)|以及|再帮我|再查|再看"
@@ -48,9 +50,11 @@ class Keywords(BaseModel):
                     _is_expression(entry) and _pattern((entry,)).search("")
                 )
             except re.error as error:
-                raise ValueError(f"{entry} is not a regular expression: {error.msg}") from None
+                raise ValueError(
+                    msg("{entry} is not a regular expression: {fault}", entry=entry, fault=error.msg)
+                ) from None
             if empty:
-                raise ValueError(f"{entry!r} would match every message")
+                raise ValueError(msg("{entry!r} would match every message", entry=entry))
         return entries
 
 

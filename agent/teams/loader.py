@@ -11,7 +11,8 @@ import yaml
 from pydantic import ValidationError
 
 from agent.errors import InputError
-from agent.lang.messages import listing, msg
+from agent.lang.messages import listing, msg, reason
+from agent.lang.stored import COMPLAINTS, recognised
 from agent.teams import schema
 from agent.teams.schema import McpServer, TeamFile
 from agent.teams.team import Team
@@ -63,7 +64,7 @@ class Source:
         return Source(self.path, (*self.prefix, *place))
 
     def mistake(self, problem: str) -> InputError:
-        node, line, found = yaml.compose(self.path.read_bytes()), 0, []
+        node, line, found = yaml.compose(self.path.read_bytes(), _StrictLoader), 0, []
         for step in self.prefix:
             if isinstance(node, yaml.MappingNode):
                 children = {key.value: (key, value) for key, value in node.value}
@@ -90,7 +91,15 @@ class Source:
 
     def require(self, name: str, known: Iterable[str], kind: str, hint: str = "") -> None:
         if name not in (known := sorted(known)):
-            raise self.mistake(f"there is no {kind} {name!r}. {_suggestion(name, known)}{hint}")
+            raise self.mistake(
+                msg(
+                    "there is no {kind} {name!r}. {suggestion}",
+                    kind=kind,
+                    name=name,
+                    suggestion=_suggestion(name, known),
+                )
+                + hint
+            )
 
 
 class _StrictLoader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):  # type: ignore[misc]
@@ -98,7 +107,7 @@ class _StrictLoader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoad
         keys = [key.value for key, _ in node.value]
         for position, (key, _) in enumerate(node.value):
             if key.value in keys[:position]:
-                problem = f"{key.value!r} is given twice"
+                problem = msg("{key!r} is given twice", key=key.value)
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
         mapping: dict[Any, Any] = super().construct_mapping(node, deep)
         return mapping
@@ -106,7 +115,9 @@ class _StrictLoader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoad
 
 def _suggestion(name: str, known: list[str]) -> str:
     close = get_close_matches(name, known, 1)
-    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known) or 'none'}."
+    if close:
+        return msg("Did you mean {name!r}?", name=close[0])
+    return msg("Choose from: {names}.", names=listing(known) or msg("none", context="choices"))
 
 
 def _read(path: Path, within: tuple[Path, ...]) -> dict[str, Any]:
@@ -122,7 +133,7 @@ def _read(path: Path, within: tuple[Path, ...]) -> dict[str, Any]:
         entries = yaml.load(path.read_bytes(), _StrictLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        problem = getattr(error, "problem", None) or "it is not UTF-8 text"
+        problem = recognised(getattr(error, "problem", None) or msg("it is not UTF-8 text"), COMPLAINTS)
         line = mark.line + 1 if mark else 1
         raise InputError(
             msg(
@@ -150,7 +161,9 @@ def _extended(entries: dict[str, Any], source: Source, within: tuple[Path, ...])
     base = _read(_named_file(entries["extends"], source.below("extends")), within)
     for name, member in members.items():
         if member is None:
-            source.below("members", name).require(str(name), base.get("members") or (), "member to remove")
+            source.below("members", name).require(
+                str(name), base.get("members") or (), msg("member to remove")
+            )
     return _merged(base, entries)
 
 
@@ -158,7 +171,7 @@ def _named_file(name: str, source: Source) -> Path:
     try:
         return team_path(name, source.path.parent)
     except InputError as error:
-        raise source.mistake(str(error)) from None
+        raise source.mistake(reason(error)) from None
 
 
 def _anchor(entries: dict[str, Any], folder: Path) -> None:
@@ -205,19 +218,24 @@ def _explained(error: ValidationError, source: Source) -> InputError:
     fault = max(error.errors(), key=lambda e: (e["type"] == "extra_forbidden", len(e["loc"])))
     key, source = str(fault["loc"][-1]) if fault["loc"] else "", source.below(*fault["loc"])
     if fault["type"] == "missing":
-        return source.mistake(f"add `{key}`, which is required.")
+        return source.mistake(msg("add `{key}`, which is required.", key=key))
     if fault["type"] == "extra_forbidden":
         models = [model for model in vars(schema).values() if hasattr(model, "__pydantic_fields__")]
         close = get_close_matches(key, {name for model in models for name in model.model_fields} - {key}, 1)
-        return source.mistake("unknown entry. " + (f"Did you mean {close[0]!r}?" if close else "Remove it."))
+        return source.mistake(
+            msg("unknown entry. ") + (_suggestion(key, close) if close else msg("Remove it."))
+        )
     if fault["type"] == "string_pattern_mismatch":
-        return source.mistake("a name is a letter, then up to 40 of A-Z, a-z, 0-9, _ and -. Rename it.")
+        return source.mistake(msg("a name is a letter, then up to 40 of A-Z, a-z, 0-9, _ and -. Rename it."))
     if fault["type"] == "list_type":
-        return source.mistake("this is a list. Write it as [first, second].")
+        return source.mistake(msg("this is a list. Write it as [first, second]."))
     if fault["type"] in ("model_type", "dict_type"):
         example = "words: [first, second]" if key == "keywords" else "name: value"
-        return source.mistake(f"this is a mapping. Indent entries such as `{example}` below it.")
-    return source.mistake(f"{fault['msg'].removeprefix('Value error, ')}.")
+        return source.mistake(
+            msg("this is a mapping. Indent entries such as `{example}` below it.", example=example)
+        )
+    ours = fault.get("ctx", {}).get("error")
+    return source.mistake((reason(ours) if ours else recognised(fault["msg"], COMPLAINTS)) + msg("."))
 
 
 def _resolve(spec: TeamFile, source: Source, within: tuple[Path, ...], above: set[str]) -> Team:
@@ -227,7 +245,7 @@ def _resolve(spec: TeamFile, source: Source, within: tuple[Path, ...], above: se
     for name, member in spec.members.items():
         here = source.below("members", name)
         if name in RESERVED:
-            raise here.mistake("that is the name of one of the engine's steps. Rename the member.")
+            raise here.mistake(msg("that is the name of one of the engine's steps. Rename the member."))
         if isinstance(member.team, str):
             subteams[name] = _load(_named_file(member.team, here.below("team")), within, reachable)
         elif member.team:
@@ -236,47 +254,49 @@ def _resolve(spec: TeamFile, source: Source, within: tuple[Path, ...], above: se
         tools[name] = {key: tool for group in inherited for key, tool in group.items()}
         if remote := member.remote:
             if not remote.url.startswith(("http://", "https://")):
-                raise here.below("remote", "url").mistake("start the address with http:// or https://.")
+                raise here.below("remote", "url").mistake(msg("start the address with http:// or https://."))
             tools[name] = {
                 name: remote_graph(name, member.description, remote.url, remote.graph, remote.key_env)
             }
         for position, entry in enumerate(member.tools):
             tools[name] |= {tool.name: tool for tool in _tools(entry, here.below("tools", position))}
         for position, target in enumerate(member.handoffs):
-            here.below("handoffs", position).require(target, reachable - {name}, "other member")
+            here.below("handoffs", position).require(target, reachable - {name}, msg("other member"))
         if member.call:
-            here.below("call", "tool").require(member.call.tool, tools[name], "tool of this member")
+            here.below("call", "tool").require(member.call.tool, tools[name], msg("tool of this member"))
     _check_references(spec, tools, source)
     return Team(spec, [Path(item) for item in spec.files], tools, subteams)
 
 
 def _check_references(spec: TeamFile, tools: dict[str, dict[str, Tool]], source: Source) -> None:
     if spec.entry:
-        source.below("entry").require(spec.entry, spec.members, "member")
+        source.below("entry").require(spec.entry, spec.members, msg("member", context="team file"))
     for position, step in enumerate(spec.steps):
         here = source.below("steps", position)
-        here.below("member").require(step.member, spec.members, "member")
+        here.below("member").require(step.member, spec.members, msg("member", context="team file"))
         if step.call:
-            here.below("call", "tool").require(step.call.tool, tools[step.member], "tool of this member")
+            here.below("call", "tool").require(step.call.tool, tools[step.member], msg("tool of this member"))
         if not all(1 <= earlier <= position for earlier in step.after):
-            raise here.below("after").mistake("a step waits only for steps above it, counted from 1.")
+            raise here.below("after").mistake(msg("a step waits only for steps above it, counted from 1."))
     known = {*BUILT_IN, *(name for group in tools.values() for name in group)}
     for position, name in enumerate(spec.preapproved):
-        source.below("preapproved", position).require(name, known, "tool or remote member")
+        source.below("preapproved", position).require(name, known, msg("tool or remote member"))
     for position, path in enumerate(spec.files):
         if not Path(path).exists():
-            raise source.below("files", position).mistake(f"{path} does not exist. Correct the path.")
+            raise source.below("files", position).mistake(
+                msg("{path} does not exist. Correct the path.", path=path)
+            )
 
 
 def _tools(entry: str | McpServer, source: Source) -> list[Tool]:
     if isinstance(entry, str) and ":" not in entry:
-        source.require(entry, BUILT_IN, "built-in tool", " Name your own as tools.py:function.")
+        source.require(entry, BUILT_IN, msg("built-in tool"), msg(" Name your own as tools.py:function."))
         return [built_in(entry)]
     if not isinstance(entry, str) and not entry.mcp:
-        raise source.mistake("give the MCP server's URL or command.")
+        raise source.mistake(msg("give the MCP server's URL or command."))
     try:
         if isinstance(entry, str):
             return [imported_tool(entry)]
         return mcp_tools(entry.mcp, entry.only, source.path.parent)
     except InputError as error:
-        raise source.mistake(str(error)) from None
+        raise source.mistake(reason(error)) from None

@@ -88,8 +88,7 @@ SPEAKERS = {"en": ("Earlier the person said", "and you replied"), "zh": ("用户
 CLOSING = {
     "en": {
         "short": "Answer in English, briefly.",
-        "chat": "Answer only this question, in English, in one to three sentences that keep to the evidence's words. "
-        "If the evidence does not say, say so.",
+        "chat": "Answer only this question, in English, in one to three sentences that keep to the evidence's words.",
         "report": "Write it in English, in Markdown with headings.",
         "free": "Reply in English.",
         "revise": "Rewrite your last answer as asked, keeping its sources. Give only the new answer.",
@@ -98,7 +97,7 @@ CLOSING = {
     },
     "zh": {
         "short": "请用中文简要回答。",
-        "chat": "请用中文只回答这个问题，一到三句话，照资料的原话说，资料没说的就说没有提到。",
+        "chat": "请用中文只回答这个问题，一到三句话，照资料的原话说，不要补充资料以外的内容。",
         "report": "请用中文撰写，使用带标题的 Markdown。",
         "free": "请用中文回答。",
         "revise": "请按要求改写你上一次的回答，保留来源标记。只给出新的回答。",

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from agent.lang.messages import msg
 from agent.language import Language
 from agent.teams.keywords import Keywords
 
@@ -83,7 +84,7 @@ class Member(Role):
     @model_validator(mode="after")
     def is_one_kind(self) -> "Member":
         if sum(map(bool, (self.tools, self.team, self.remote))) > 1:
-            raise ValueError("a member has tools, a team or a remote graph; keep one of them")
+            raise ValueError(msg("a member has tools, a team or a remote graph; keep one of them"))
         return self
 
 

@@ -6,7 +6,7 @@ import { Sentence } from "./sentence.js";
 import { state } from "./state.js";
 import { approve, edit, reject } from "./store.js";
 import { focusComposer, focusOnce, html, Icon, IconButton, Rendered } from "./ui.js";
-import { actionName, language, t } from "./words.js";
+import { actionName, language, placeName, t } from "./words.js";
 
 const memberName = (name) => members().find((member) => member.name === name)?.display[language()] ?? name;
 const changeAt = (position, changes) => edit(state.card.form.with(position, { ...state.card.form[position], ...changes }));
@@ -113,7 +113,7 @@ function Findings({ card, outcome }) {
   const evidence = (finding) => ({ id, source, locator, text }) => html`<div class="evidence">
     <label>
       <input type="checkbox" checked=${finding.evidence.includes(id)} onChange=${({ target }) => tick(id, target.checked)} />
-      <b>${source}</b><span class="about">${locator}</span>
+      <b>${source}</b><span class="about">${placeName(locator)}</span>
     </label>
     <p tabindex="0">${text}</p>
   </div>`;

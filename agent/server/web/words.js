@@ -230,3 +230,9 @@ export function t(key, ...values) {
 
 export const teamName = (name) => (`team.${name}` in WORDS ? t(`team.${name}`) : name);
 export const actionName = (action) => (language() === "zh" && CHINESE_ACTIONS[action]) || action.replaceAll("_", " ");
+
+// A place in a file is stored in English: "Refunds, line 5".
+const CHINESE_PLACES = { page: "页", slide: "张幻灯片", line: "行", paragraph: "段", row: "行", rows: "行", table: "个表" };
+const chinesePlace = (part) => part.replace(/^sheet /, "工作表 ")
+  .replace(/^(?:table )?(page|slide|line|paragraph|rows?|table) ([\d-]+)/, (_, kind, number) => `第 ${number} ${CHINESE_PLACES[kind]}`);
+export const placeName = (locator) => (language() === "zh" ? locator.split(", ").map(chinesePlace).join(", ") : locator);
