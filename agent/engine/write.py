@@ -324,6 +324,14 @@ def _streamer(job: Job) -> Callable[[str], None]:
 async def _revise(job: Job) -> Update:
     state, language = job.state, job.language
     checked = await asyncio.to_thread(checked_draft, job)
+    if (
+        _kind(job) == "chat"
+        and not state["faults"]
+        and not any("right" in figure for figure in checked.figures)
+    ):
+        return {
+            "goto": "finish"
+        }  # told only that a figure is in no source, a small model makes the answer worse
     reasons = [" ".join(failure.reasons) for failure in checked.failures]
     job.say("revise", clipped(" ".join(state["faults"] + reasons), 300), live=True)
     sentences, pointed = faults_of(checked), state.get("pointed", {})

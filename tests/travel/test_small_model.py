@@ -90,6 +90,21 @@ def test_a_rule_is_worked_out_on_the_fare_of_the_train_last_named(model, chat):
     assert "- Train" not in result["answer"] and "420 \\* (15 / 100)" in result["answer"]
 
 
+def test_a_figure_that_is_in_no_source_is_marked_with_no_second_draft(model, chat):
+    model.expect("Guide dogs travel for 77 yuan [e1].")
+    result = chat.say("What is the policy on guide dogs?")
+    assert result["status"] == "needs_review" and "77" in result["answer"] and "⚠" in result["answer"]
+    assert [request.schema for request in model.requests].count(None) == 1
+
+
+def test_a_writers_other_words_for_the_columns_need_no_model_to_check(model, chat):
+    looks_up(model, "Shanghai", "Hangzhou")
+    model.expect("Bus B701 is departing at 08:00. The fare is 68 CNY.")
+    result = chat.say("I fancy a bus from Shanghai to Hangzhou on Friday")
+    assert {figure["verdict"] for figure in result["figures"]} == {"found"}
+    assert result["usage"]["model_calls"] == 2
+
+
 def test_a_timetable_call_brings_the_rule_for_the_rest_of_the_question(model, chat):
     looks_up(model, "广州", "武汉")
     model.expect("学生票为 270 元。")

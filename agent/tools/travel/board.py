@@ -29,6 +29,12 @@ COLUMNS = {
     "seats": msg("seats"),
     "note": msg("note"),
 }
+# What else a writer calls a column, so that the check can place its words without asking a model.
+OTHER_NAMES = {
+    "departure": "leaves departs departing 出发 起飞 发车 开车",
+    "arrival": "arrives lands 到达 抵达 落地",
+    "price": "fare ticket costs 票价 价格 机票 车票",
+}
 FIGURES = ("number", "departure", "price")  # that a sentence gives for each departure
 MOST_NAMED = 6
 ORDERS = {
@@ -103,6 +109,9 @@ class Board:
         records = list(map(self._record, shown))
         columns = [name for name in COLUMNS if any(record[name] is not None for record in records)]
         evidence["columns"] = list(map(self._heading, columns))
+        evidence["meanings"] = [
+            {"labels": [self._heading(name), *OTHER_NAMES.get(name, "").split()]} for name in columns
+        ]
         evidence["rows"] = [[record[name] for name in columns] for record in records]
         evidence |= {"scope": [self.origin, self.destination], "period": [str(self.day), str(self.day)]}
         if len(shown) < count:
