@@ -69,7 +69,7 @@ def _is_long_list(item: Evidence) -> bool:
 def _relied_on(record: dict[str, Any]) -> Iterator[Evidence]:
     cited = cited_ids(f"{record['body']}\n{record.get('listed', '')}")
     for item in record["evidence"] or []:
-        if item["id"] in cited and not item.keys() & {"sql", "formula", "whole"}:
+        if item["id"] in cited and seen_as(item) and not item.keys() & {"sql", "formula", "whole"}:
             kept: Any = {key: value for key, value in item.items() if key != "wording"}
             yield _as_named(kept | {"tool": RECALLED}, record["body"])
 

@@ -86,20 +86,32 @@ async def recomputed(draft: str, shown: Sequence[Evidence], desk: Desk) -> tuple
     """The draft with its sums of money put right, and the calculations behind its figures, for the check."""
     given = "\n".join(map(seen_as, shown))
     for each in await _sums(draft, desk):
-        others = {number.value for number in find_numbers(f"{given}\n{each.item['formula']}")}
+        others = _values(f"{given}\n{each.item['formula']}")
         if each.is_a_slip:
             # The same slip is repeated in the conclusion, unless that figure is also something else.
             where = r"(= ?\**[$£€¥]?)" if each.stated in others else r"()(?<![\d.,:A-Za-z])"
             right = written(rounded(each.value, 2))
             draft = re.sub(rf"{where}{re.escape(each.said)}(?![.,:]?\d)", rf"\g<1>{right}", draft)
-    stated = {number.value for number in find_numbers(draft)}
     in_signs = draft
     for sign, words in _IN_WORDS.items():  # too loose a reading to correct by, but a sum that holds is one
         in_signs = re.sub(rf"(?:{words})(?= ?[$£€¥]?\d)", sign, in_signs)
-    used = [
-        each for each in await _sums(f"{in_signs}\n{given}", desk) if each.is_right and each.stated in stated
+    sums = [each.item for each in await _sums(in_signs, desk) if each.is_right]
+    return draft, [{**item, "digest": ""} for item in (*sums, *_shares_used(draft, shown))]
+
+
+def _shares_used(draft: str, shown: Sequence[Evidence]) -> list[Evidence]:
+    """Each with its sentence. As a bare formula, a child's fare would be confirmed as a student's."""
+    return [
+        Evidence(
+            id="", tool=calculate.name, source=calculate.name, locator=item["source"], text=seen_as(item)
+        )
+        for item in shown
+        if "rows" not in item and _values(draft) & (_values(seen_as(item)) - _values(item["text"]))
     ]
-    return draft, [{**each.item, "digest": ""} for each in used]
+
+
+def _values(text: str) -> set[float]:
+    return {number.value for number in find_numbers(text)}
 
 
 def _prices(text: str) -> dict[float, str]:

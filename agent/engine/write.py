@@ -1,7 +1,6 @@
 """The writer: streams a cited draft, and mends it when the review sends it back."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from datetime import date, timedelta
 
@@ -19,12 +18,12 @@ from agent.engine.review import checked_draft, listed_by_code, usable_evidence
 from agent.engine.revise import faults_of, mended
 from agent.engine.state import Finding, Update
 from agent.engine.sums import recomputed, with_shares
-from agent.evidence import strip_citations
+from agent.engine.tidying import tidied
+from agent.evidence import Checked, strip_citations
 from agent.evidence.citations import written
 from agent.evidence.ledger import Evidence
 from agent.lang import requests
 from agent.lang.messages import tr
-from agent.language import pattern
 from agent.models import ContextOverflow, ModelError, SetupError
 from agent.models.profile import profile
 from agent.teams import prompts
@@ -34,14 +33,6 @@ ROWS_TO_COPY = 20
 CHAT_TOKENS = 250
 SUMS = "sums"
 BY_CODE = (RECALLED, SUMS)  # findings that no member made
-_OWN_SOURCES = pattern(
-    r"\n[\s#*]*(sources?|references|资料来源|来源|参考资料)[:：*\s]+([-*\d. ]*\[e\d+\][^\n]*(\n+|\Z)){1,30}\Z"
-)
-_SOURCE_AGAIN = pattern(
-    r"(?:source:|来源[:：]|this is stated in(?: the evidence as)?) ?(\[e\d+\])[.。]?\s*\Z"
-)
-_ECHO = pattern(r"(?m)\A(evidence|answer|资料|回答)[:：]\s*(\[e\d+\] )?|^\[e\d+\] \([^()\n]{1,200}\) ")
-_ASIDE = pattern(r" ?[(（](corrected|correction|revised as|已?更正|已?修正)[^()（）]{0,80}[)）]")
 Messages = list[tuple[str, str]]
 
 
@@ -297,17 +288,6 @@ def _admit_cuts(job: Job, shown: list[Evidence], limit: int) -> None:
         job.keep({"notes": [*job.state["notes"], *notes], "incomplete": job.state["incomplete"] or is_loss})
 
 
-def tidied(reply: str) -> str:
-    """Without a list of sources, which is code's to build, echoed labels or remarks on its corrections."""
-    reply = re.sub(r"(?m)^[Ee]\d+[:：] ?", "- ", reply)  # a small model numbers its lines like its evidence
-    text = _ASIDE.sub("", _OWN_SOURCES.sub("", _ECHO.sub("", reply)))
-    if (again := _SOURCE_AGAIN.search(text)) and re.search(
-        rf"{re.escape(again[1])}[.。]?\s*$", text[: again.start()]
-    ):
-        text = text[: again.start()]
-    return text.strip() or reply
-
-
 def _streamer(job: Job) -> Callable[[str], None]:
     sent = ""
 
@@ -321,17 +301,17 @@ def _streamer(job: Job) -> Callable[[str], None]:
     return send
 
 
+def _is_a_slip(job: Job, checked: Checked) -> bool:
+    """A small model can copy the right figure in. Told anything else, or that its sum is no cell, it does worse."""
+    has_sums = any(finding["task"] == SUMS for finding in job.state["findings"])
+    return not has_sums and any("right" in figure for figure in checked.figures)
+
+
 async def _revise(job: Job) -> Update:
     state, language = job.state, job.language
     checked = await asyncio.to_thread(checked_draft, job)
-    if (
-        _kind(job) == "chat"
-        and not state["faults"]
-        and not any("right" in figure for figure in checked.figures)
-    ):
-        return {
-            "goto": "finish"
-        }  # told only that a figure is in no source, a small model makes the answer worse
+    if _kind(job) == "chat" and not state["faults"] and not _is_a_slip(job, checked):
+        return {"goto": "finish"}
     reasons = [" ".join(failure.reasons) for failure in checked.failures]
     job.say("revise", clipped(" ".join(state["faults"] + reasons), 300), live=True)
     sentences, pointed = faults_of(checked), state.get("pointed", {})

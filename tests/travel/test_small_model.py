@@ -86,8 +86,8 @@ def test_a_rule_is_worked_out_on_the_fare_of_the_train_last_named(model, chat):
     result = chat.say("What is the refund fee on the day?")
     given = evidence_given(model)
     assert "15% (420 CNY × 15% = 63 CNY)" in given and "560" not in given and "light" not in given
-    assert [(figure["text"], figure["verdict"]) for figure in result["figures"]] == [("63", "derived")]
-    assert "- Train" not in result["answer"] and "420 \\* (15 / 100)" in result["answer"]
+    assert [(figure["text"], figure["source"]) for figure in result["figures"]] == [("63", "calculate")]
+    assert result["status"] == "done" and "- Train" not in result["answer"]
 
 
 def test_a_figure_that_is_in_no_source_is_marked_with_no_second_draft(model, chat):
@@ -99,7 +99,7 @@ def test_a_figure_that_is_in_no_source_is_marked_with_no_second_draft(model, cha
 
 def test_a_writers_other_words_for_the_columns_need_no_model_to_check(model, chat):
     looks_up(model, "Shanghai", "Hangzhou")
-    model.expect("Bus B701 is departing at 08:00. The fare is 68 CNY.")
+    model.expect("Bus B701 is departing at 08:00 and lands at 10:30.")
     result = chat.say("I fancy a bus from Shanghai to Hangzhou on Friday")
     assert {figure["verdict"] for figure in result["figures"]} == {"found"}
     assert result["usage"]["model_calls"] == 2
@@ -110,6 +110,15 @@ def test_a_timetable_call_brings_the_rule_for_the_rest_of_the_question(model, ch
     model.expect("学生票为 270 元。")
     assert "270" in lead(chat.say("周五广州到武汉的高铁，学生多少钱？"))
     assert "75% (360 元 × 75% = 270 元)" in evidence_given(model)
+
+
+def test_the_share_of_another_rule_is_not_confirmed_by_code(model, monkeypatch):
+    monkeypatch.setattr("agent.models.profile.ENDPOINT", EMBEDDED)
+    vouches(model, "no")
+    looks_up(model, "Guangzhou", "Wuhan")
+    model.expect("Students pay 180 CNY.")
+    result = Chat("travel").say("Trains from Guangzhou to Wuhan tomorrow for a student")
+    assert [figure["verdict"] for figure in result["figures"]] == ["unconfirmed"]
 
 
 def test_an_earlier_journey_is_remembered_unless_its_day_was_changed(model, chat):

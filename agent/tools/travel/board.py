@@ -30,10 +30,10 @@ COLUMNS = {
     "note": msg("note"),
 }
 # What else a writer calls a column, so that the check can place its words without asking a model.
+# Not the price: "the fare is 270" may be a student's, and would then be called wrong.
 OTHER_NAMES = {
     "departure": "leaves departs departing 出发 起飞 发车 开车",
     "arrival": "arrives lands 到达 抵达 落地",
-    "price": "fare ticket costs 票价 价格 机票 车票",
 }
 FIGURES = ("number", "departure", "price")  # that a sentence gives for each departure
 MOST_NAMED = 6
