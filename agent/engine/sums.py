@@ -19,7 +19,7 @@ _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _SIGN = r"[-+−×*/÷]|(?<= )x(?= )|(?<=% )of\b"
 _UNIT = r"(?:[ /]?(?!(?:x|of) )[A-Za-z一-鿿]{1,8}(?![A-Za-z一-鿿])){0,3}"
 _TERM = rf"[(（]?[$£€¥]?{_NUMBER}%?{_UNIT}[)）]?{_UNIT}"
-_SUM = re.compile(
+_SUM = (  # compiled on first use
     rf"(?<![\dA-Za-z:.,$£€¥])(?P<sum>{_TERM}(?: ?(?:{_SIGN}) ?{_TERM}){{1,5}}) ?= ?\**"
     rf"(?P<amount>[$£€¥]?(?P<result>(?>{_NUMBER}))(?>{_UNIT}))(?![:%]| ?(?:{_SIGN}) ?[$£€¥(]?\d)"
 )
@@ -126,7 +126,7 @@ def _prices(text: str) -> dict[float, str]:
 
 async def _sums(text: str, desk: Desk) -> list[Sum]:
     sums = []
-    for found in _SUM.finditer(text):
+    for found in re.finditer(_SUM, text):
         if _AFTER_A_SIGN.search(text, 0, found.start()):  # the end of a sum that could not be read whole
             continue
         parts = re.findall(rf"{_NUMBER}%?|[()（）]|(?:{_SIGN})(?= ?[(（]?[$£€¥]?\d)", found["sum"])
