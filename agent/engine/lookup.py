@@ -73,10 +73,10 @@ def wants_facts(message: str, desk: Desk) -> bool:
     return max(shared, default=0) >= needed
 
 
-def in_own_words(query: str, desk: Desk) -> str:
-    """A small model's query drops or translates what the person said. If nothing has their words, the last ones help."""
-    query = desk.question if query in desk.question else f"{desk.question} {query}"
-    return query if prose_about(query, desk) else " ".join([query, *desk.earlier.splitlines()[:1]])
+def in_own_words(desk: Desk) -> str:
+    """A query of the person's message, and of the one before if that alone finds nothing."""
+    before = [] if prose_about(desk.question, desk) else desk.earlier.splitlines()[:1]
+    return " ".join([desk.question, *before])
 
 
 def skipped_lookup(job: Job, desk: Desk, task_id: str) -> Task | None:

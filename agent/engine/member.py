@@ -125,10 +125,8 @@ class Work:
                         self.task["goal"],
                         is_dependent=bool(self.assignment["findings"] or self.tried),
                     )
-                if call and call["tool"] == "search" and self.member.handoffs and not profile().trust:
-                    call["args"]["query"] = await asyncio.to_thread(
-                        in_own_words, str(call["args"]["query"]), desk
-                    )
+                if call and self._is_codes_search(call["tool"]):
+                    call["args"] = {"query": await asyncio.to_thread(in_own_words, desk)}
                 if not call or call in self.tried:
                     break
             tool = self.tools[call["tool"]]
@@ -207,6 +205,12 @@ class Work:
         if self.problem and not profile().repairs:
             offers = [offer for offer in offers if offer.tool.name != self.tried[-1]["tool"]] or offers
         offers = offers if self.tried else first_offers(offers)
+        offers = [
+            Offer(each.tool, form({}), each.tool.description)
+            if self._is_codes_search(each.tool.name)
+            else each
+            for each in offers
+        ]
         must_look = not profile().trust and await asyncio.to_thread(self._is_for_lookup, desk)
         targets = self._targets(must_look)
         forms = self._forms(offers, targets, must_look)
@@ -216,7 +220,8 @@ class Work:
         system = [self.member.prompt, prompts.MEMBER, *(prompts.MEMBER_REPLIES[kind] for kind in forms)]
         system += ["Tools:", *(f"- {offer.line}" for offer in offers)] if offers else []
         system += ["Colleagues:", *colleagues] if colleagues else []
-        files = await asyncio.to_thread(files_text, desk, offers) if offers else ""
+        needs_files = not all(self._is_codes_search(each.tool.name) for each in offers)
+        files = await asyncio.to_thread(files_text, desk, offers) if needs_files else ""
         tried = ["Already tried:", *self.outcomes] if self.outcomes else []
         user = [files, f"Today is {desk.now:%A %Y-%m-%d}.", self._background(), *self._request(), *tried]
         schema = {
@@ -227,6 +232,10 @@ class Work:
         async with self.job.model(self.member) as model:
             choice = (await model.json(messages, schema, max_tokens=MAX_CHOICE_TOKENS))["next"]
         return choice if isinstance(choice, dict) else {}
+
+    def _is_codes_search(self, tool: str) -> bool:
+        """In a conversation, a small model's query repeats the last question, or invents what this one means."""
+        return tool == "search" and bool(self.member.handoffs) and not profile().trust
 
     def _is_for_lookup(self, desk: Desk) -> bool:
         return bool(self.member.handoffs) and wants_facts(self.job.request, desk)

@@ -10,7 +10,7 @@ from agent.engine.coded import cited
 from agent.engine.entries import enter
 from agent.engine.history import clipped, conversation
 from agent.engine.job import Job
-from agent.engine.material import as_found, cut_notes, cut_short, focused, material
+from agent.engine.material import as_found, cut_notes, cut_short, focused, material, seen_as
 from agent.engine.reading import condensed, is_long_prose
 from agent.engine.recall import RECALLED, recall, with_finding
 from agent.engine.retry import retry_point
@@ -21,7 +21,7 @@ from agent.engine.sums import recomputed, with_shares
 from agent.engine.tidying import tidied
 from agent.evidence import Checked, strip_citations
 from agent.evidence.citations import written
-from agent.evidence.ledger import Evidence
+from agent.evidence.ledger import FAILING, Evidence
 from agent.lang import requests
 from agent.lang.messages import tr
 from agent.models import ContextOverflow, ModelError, SetupError
@@ -257,6 +257,8 @@ async def _ask(job: Job, more: Messages, *, stream: bool) -> str:
         shown = await _within(job, role, limit)
         try:
             async with job.model(role) as model:
+                if _kind(job) == "chat" and model.temperature is None:
+                    model.temperature = 0  # it only has to copy, and sampling is where its slips come from
                 listener = _streamer(job) if stream else None
                 reply = await model.text(
                     _prompt(job, shown, limit) + more, max_tokens=tokens, on_text=listener
@@ -307,11 +309,21 @@ def _is_a_slip(job: Job, checked: Checked) -> bool:
     return not has_sums and any("right" in figure for figure in checked.figures)
 
 
+def _as_found_instead(job: Job, checked: Checked) -> Update:
+    """The best passage says more than an answer whose every figure was made up, and later turns would build on those."""
+    passages = [item for item in usable_evidence(job.state) if "rows" not in item and seen_as(item)]
+    if not passages or any(figure["verdict"] not in FAILING for figure in checked.figures):
+        return {}
+    _streamer(job)(draft := as_found(passages[0]))
+    note = tr(job.language, "The model's answer failed the check, so the nearest passage is shown as found.")
+    return {"draft": draft, "notes": [*job.state["notes"], note], "incomplete": True}
+
+
 async def _revise(job: Job) -> Update:
     state, language = job.state, job.language
     checked = await asyncio.to_thread(checked_draft, job)
     if _kind(job) == "chat" and not state["faults"] and not _is_a_slip(job, checked):
-        return {"goto": "finish"}
+        return _as_found_instead(job, checked) | {"goto": "finish"}
     reasons = [" ".join(failure.reasons) for failure in checked.failures]
     job.say("revise", clipped(" ".join(state["faults"] + reasons), 300), live=True)
     sentences, pointed = faults_of(checked), state.get("pointed", {})

@@ -182,10 +182,10 @@ def test_a_small_model_cannot_guess_or_pass_a_request_back(model, small):
     chat = Chat("helpdesk")
     chooses(model, {"to": "technical"}, when=lambda request: '"answer"' not in forms_of(request))
     chooses(model, {"to": "billing"}, when=lambda request: "reception" not in forms_of(request))
-    chooses(model, search("cost"), when=lambda request: '"to"' not in forms_of(request))
+    chooses(model, {"tool": "search", "args": {}}, when=lambda request: '"to"' not in forms_of(request))
     model.expect("The Basic plan costs $25 a month.", when="one to three sentences")
     first = answered(chat, "How much is the Basic plan?")
-    assert first["plan"][-1]["call"]["args"] == {"query": "How much is the Basic plan? cost"}
+    assert first["plan"][-1]["call"]["args"] == {"query": "How much is the Basic plan?"}
 
     chooses(model, search(""))
     model.expect(

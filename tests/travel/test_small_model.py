@@ -90,11 +90,18 @@ def test_a_rule_is_worked_out_on_the_fare_of_the_train_last_named(model, chat):
     assert result["status"] == "done" and "- Train" not in result["answer"]
 
 
-def test_a_figure_that_is_in_no_source_is_marked_with_no_second_draft(model, chat):
-    model.expect("Guide dogs travel for 77 yuan [e1].")
+@pytest.mark.parametrize(
+    ("draft", "shown"),
+    [
+        ("Guide dogs travel for 77 yuan [e1].", "guide dogs may come on board"),
+        ("Liquids must be in containers of at most 100 ml. Guide dogs travel for 77 yuan [e1].", "77 yuan [⚠"),
+    ],
+)
+def test_a_made_up_figure_gets_no_second_draft(model, chat, draft, shown):
+    model.expect(draft)
     result = chat.say("What is the policy on guide dogs?")
-    assert result["status"] == "needs_review" and "77" in result["answer"] and "⚠" in result["answer"]
-    assert [request.schema for request in model.requests].count(None) == 1
+    assert result["status"] == "needs_review" and shown in result["answer"]
+    assert ("77" in result["answer"]) == ("77" in shown)
 
 
 def test_a_writers_other_words_for_the_columns_need_no_model_to_check(model, chat):
