@@ -26,6 +26,7 @@ from agent.lang import requests
 from agent.lang.messages import tr
 from agent.models import ContextOverflow, ModelError, SetupError
 from agent.models.profile import profile
+from agent.settings import settings
 from agent.teams import prompts
 from agent.teams.schema import Member, Role
 
@@ -257,7 +258,7 @@ async def _ask(job: Job, more: Messages, *, stream: bool) -> str:
         shown = await _within(job, role, limit)
         try:
             async with job.model(role) as model:
-                if _kind(job) == "chat" and model.temperature is None:
+                if _kind(job) == "chat" and model.temperature is None and not settings().llm_temperature:
                     model.temperature = 0  # it only has to copy, and sampling is where its slips come from
                 listener = _streamer(job) if stream else None
                 reply = await model.text(
@@ -303,27 +304,21 @@ def _streamer(job: Job) -> Callable[[str], None]:
     return send
 
 
-def _is_a_slip(job: Job, checked: Checked) -> bool:
-    """A small model can copy the right figure in. Told anything else, or that its sum is no cell, it does worse."""
-    has_sums = any(finding["task"] == SUMS for finding in job.state["findings"])
-    return not has_sums and any("right" in figure for figure in checked.figures)
-
-
-def _as_found_instead(job: Job, checked: Checked) -> Update:
-    """The best passage says more than an answer whose every figure was made up, and later turns would build on those."""
+def _with_passage(job: Job, checked: Checked) -> Update:
+    """Where every figure has failed, the person is given the best passage to judge by."""
     passages = [item for item in usable_evidence(job.state) if "rows" not in item and seen_as(item)]
     if not passages or any(figure["verdict"] not in FAILING for figure in checked.figures):
         return {}
-    _streamer(job)(draft := as_found(passages[0]))
-    note = tr(job.language, "The model's answer failed the check, so the nearest passage is shown as found.")
-    return {"draft": draft, "notes": [*job.state["notes"], note], "incomplete": True}
+    _streamer(job)(draft := f"{job.state['draft']}\n\n{as_found(passages[0])}")
+    note = tr(job.language, "The model's answer failed the check, so the nearest passage follows it.")
+    return {"draft": draft, "notes": [*job.state["notes"], note]}
 
 
 async def _revise(job: Job) -> Update:
     state, language = job.state, job.language
     checked = await asyncio.to_thread(checked_draft, job)
-    if _kind(job) == "chat" and not state["faults"] and not _is_a_slip(job, checked):
-        return _as_found_instead(job, checked) | {"goto": "finish"}
+    if _kind(job) == "chat" and not state["faults"]:  # a small model's second draft is worse than its first
+        return _with_passage(job, checked) | {"goto": "finish"}
     reasons = [" ".join(failure.reasons) for failure in checked.failures]
     job.say("revise", clipped(" ".join(state["faults"] + reasons), 300), live=True)
     sentences, pointed = faults_of(checked), state.get("pointed", {})

@@ -99,6 +99,7 @@ def test_a_small_models_miscounted_weekday_gives_way_to_the_day_named(traveller,
     route = {"origin": "南京", "destination": "杭州"}
     assert traveller.says("下周六从南京去杭州的高铁", **route, date="2027-01-11")["date"] == "2027-01-16"
     assert traveller.says("那改成下周三呢", **route, date="2027-01-14")["date"] == "2027-01-13"
+    assert traveller.says("晚上那班呢", **route, date="2027-01-14")["date"] == "2027-01-13"
 
 
 @pytest.mark.parametrize("date", ["明天", THURSDAY, FRIDAY, "", "那天"])

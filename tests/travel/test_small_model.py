@@ -90,18 +90,14 @@ def test_a_rule_is_worked_out_on_the_fare_of_the_train_last_named(model, chat):
     assert result["status"] == "done" and "- Train" not in result["answer"]
 
 
-@pytest.mark.parametrize(
-    ("draft", "shown"),
-    [
-        ("Guide dogs travel for 77 yuan [e1].", "guide dogs may come on board"),
-        ("Liquids must be in containers of at most 100 ml. Guide dogs travel for 77 yuan [e1].", "77 yuan [⚠"),
-    ],
-)
-def test_a_made_up_figure_gets_no_second_draft(model, chat, draft, shown):
-    model.expect(draft)
+@pytest.mark.parametrize("sound", ["", "Liquids must be in containers of at most 100 ml. "])
+def test_a_made_up_figure_gets_no_second_draft(model, chat, sound):
+    model.expect(
+        f"{sound}Guide dogs travel for 77 yuan [e1].", when=lambda request: request["temperature"] == 0
+    )
     result = chat.say("What is the policy on guide dogs?")
-    assert result["status"] == "needs_review" and shown in result["answer"]
-    assert ("77" in result["answer"]) == ("77" in shown)
+    assert result["status"] == "needs_review" and "77 yuan [⚠" in result["answer"]
+    assert ("guide dogs may come on board" in result["answer"]) == (not sound)
 
 
 def test_a_writers_other_words_for_the_columns_need_no_model_to_check(model, chat):

@@ -87,7 +87,7 @@ def _best(matching: list[Passage], query: str, desk: Desk) -> list[Passage]:
     fitting = [p for p in matching if wanted & (modes_named(p.text) or wanted)] or matching
     words = set(query_terms(query)[1])
     shared = [len(words.intersection(terms(passage.text))) for passage in fitting[:PASSAGES]]
-    return [passage for passage, count in zip(fitting, shared, strict=False) if 2 * count >= shared[0]]
+    return [passage for passage, count in zip(fitting, shared, strict=False) if 3 * count >= 2 * shared[0]]
 
 
 def _examples(query: str, desk: Desk) -> tuple[list[Path], list[Path]]:

@@ -53,8 +53,8 @@ def _chosen(wording: str, desk: Desk) -> Days | None:
         meant = dict(zip(_flat(days_in(words, today)), _flat(days_in(words, then)), strict=False))
         if meant.keys() >= set(chosen):
             return [meant[day] for day in chosen]
-    if _coming(message, today) and not _shift(message) and not profile().trust:
-        return None  # a small model that departs from the day named has miscounted
+    if not profile().trust and not (_shift(message) and _coming(message, today)):
+        return None  # a small model that departs from the days named has miscounted, or made one up
     has_basis = any(earlier) or any(any(days_in(words, today)) for words, _ in said)
     return chosen if has_basis and chosen[-1] > today and all(days_in(message, today)) else None
 
