@@ -1,9 +1,11 @@
 """Build a team's graph."""
 
+import asyncio
 import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -15,13 +17,11 @@ from langgraph.types import Overwrite, Send
 
 from agent.engine.budget import LimitReached, usage_of
 from agent.engine.dispatch import dispatch, sends
-from agent.engine.finish import finish
 from agent.engine.job import PARENT, Job
 from agent.engine.member import do_task
 from agent.engine.pauses import AFTER, Step, after_gate
 from agent.engine.plan import plan
 from agent.engine.retry import retry_point
-from agent.engine.review import review
 from agent.engine.route import route
 from agent.engine.state import (
     MEMBERS,
@@ -35,7 +35,6 @@ from agent.engine.state import (
     Update,
 )
 from agent.engine.subteam import report_up, subteam_input
-from agent.engine.write import write
 from agent.errors import DeskmateError
 from agent.lang.messages import in_language
 from agent.teams.team import Team
@@ -53,9 +52,9 @@ def compile_team(team: Team, checkpointer: BaseCheckpointSaver[Any] | None = Non
         "route": (route, ["plan", "dispatch", "write", "review", "finish", *GATES]),
         "plan": (plan, ["approve_plan", "approve_findings", "dispatch", "write", "finish"]),
         "dispatch": (after_gate(dispatch), ["plan", "approve_plan", "approve_findings", "write", "finish"]),
-        "write": (after_gate(write), ["review", "approve_findings", "finish"]),
-        "review": (review, ["write", "approve_draft", "finish"]),
-        "finish": (after_gate(finish), ["approve_draft", END]),
+        "write": (after_gate(_later("write")), ["review", "approve_findings", "finish"]),
+        "review": (_later("review"), ["write", "approve_draft", "finish"]),
+        "finish": (after_gate(_later("finish")), ["approve_draft", END]),
     }
     _add_steps(builder, team, steps)
     for name, following in AFTER.items():
@@ -93,6 +92,16 @@ def _add_steps(
         )
         builder.add_node(name, node, input_schema=Assignment, metadata={"step": "task", "member": name})
         builder.add_edge(name, "dispatch")
+
+
+def _later(name: str) -> Step:
+    """A step that is loaded when first reached. It needs the checker, which a plan should not wait for."""
+
+    async def step(job: Job) -> Update:
+        run: Step = getattr(await asyncio.to_thread(import_module, f"agent.engine.{name}"), name)
+        return await run(job)
+
+    return step
 
 
 async def _gate(state: State) -> None:

@@ -24,7 +24,6 @@ from agent.engine.offers import (
     text_of,
 )
 from agent.engine.querying import members_call, prepare
-from agent.engine.reading import digested
 from agent.engine.state import Assignment, Call, Result, Task
 from agent.engine.tasks import describe_call, spelt
 from agent.errors import DeskmateError
@@ -157,6 +156,8 @@ class Work:
             }
         found, self.found = self.found, []
         if any(item.get("whole") for item in found):
+            from agent.engine.reading import digested  # it loads the checker
+
             return await digested(self.job, self.member, found)
         return {"status": "done", "evidence": found}
 

@@ -19,7 +19,7 @@ sys.addaudithook(report)
 main()
 """
 LOADED_LATER = """
-    agent.analysis agent.evals agent.files.readers agent.files.tables agent.report agent.server
+    agent.analysis agent.evals agent.evidence.checker agent.files.readers agent.files.tables agent.report agent.server
     babel duckdb httpx langchain_openai langgraph_sdk.client langsmith.types.issue lxml markdown_it numpy openai
     pypinyin rjieba scipy sqlglot starlette
 """
