@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableLambda
 from agent.engine.budget import LimitReached
 from agent.engine.history import clipped
 from agent.engine.job import Job
+from agent.engine.lookup import in_own_words, wants_facts
 from agent.engine.material import cut_notes, material
 from agent.engine.offers import (
     Offer,
@@ -23,7 +24,6 @@ from agent.engine.offers import (
     text_of,
 )
 from agent.engine.querying import members_call, prepare
-from agent.engine.reading import digested
 from agent.engine.state import Assignment, Call, Result, Task
 from agent.engine.tasks import describe_call, spelt
 from agent.errors import DeskmateError
@@ -124,6 +124,8 @@ class Work:
                         self.task["goal"],
                         is_dependent=bool(self.assignment["findings"] or self.tried),
                     )
+                if call and self._is_codes_search(call["tool"]):
+                    call["args"] = {"query": await asyncio.to_thread(in_own_words, desk)}
                 if not call or call in self.tried:
                     break
             tool = self.tools[call["tool"]]
@@ -154,6 +156,8 @@ class Work:
             }
         found, self.found = self.found, []
         if any(item.get("whole") for item in found):
+            from agent.engine.reading import digested  # it loads the checker
+
             return await digested(self.job, self.member, found)
         return {"status": "done", "evidence": found}
 
@@ -202,14 +206,23 @@ class Work:
         if self.problem and not profile().repairs:
             offers = [offer for offer in offers if offer.tool.name != self.tried[-1]["tool"]] or offers
         offers = offers if self.tried else first_offers(offers)
-        forms = self._forms(offers)
+        offers = [
+            Offer(each.tool, form({}), each.tool.description)
+            if self._is_codes_search(each.tool.name)
+            else each
+            for each in offers
+        ]
+        must_look = not profile().trust and await asyncio.to_thread(self._is_for_lookup, desk)
+        targets = self._targets(must_look)
+        forms = self._forms(offers, targets, must_look)
         if set(forms) <= {"done"}:
             return {}
-        colleagues = [f"- {name}: {self.job.colleagues[name].description}" for name in self.member.handoffs]
+        colleagues = [f"- {name}: {self.job.colleagues[name].description}" for name in targets]
         system = [self.member.prompt, prompts.MEMBER, *(prompts.MEMBER_REPLIES[kind] for kind in forms)]
         system += ["Tools:", *(f"- {offer.line}" for offer in offers)] if offers else []
         system += ["Colleagues:", *colleagues] if colleagues else []
-        files = await asyncio.to_thread(files_text, desk, offers) if offers else ""
+        needs_files = not all(self._is_codes_search(each.tool.name) for each in offers)
+        files = await asyncio.to_thread(files_text, desk, offers) if needs_files else ""
         tried = ["Already tried:", *self.outcomes] if self.outcomes else []
         user = [files, f"Today is {desk.now:%A %Y-%m-%d}.", self._background(), *self._request(), *tried]
         schema = {
@@ -221,13 +234,33 @@ class Work:
             choice = (await model.json(messages, schema, max_tokens=MAX_CHOICE_TOKENS))["next"]
         return choice if isinstance(choice, dict) else {}
 
-    def _forms(self, offers: list[Offer]) -> dict[str, list[Schema]]:
+    def _is_codes_search(self, tool: str) -> bool:
+        """In a conversation, a small model's query repeats the last question, or invents what this one means."""
+        return tool == "search" and bool(self.member.handoffs) and not profile().trust
+
+    def _is_for_lookup(self, desk: Desk) -> bool:
+        return bool(self.member.handoffs) and wants_facts(self.job.request, desk)
+
+    def _targets(self, must_look: bool) -> list[str]:
+        """A small model would pass a request to and fro, or to a colleague who can only guess."""
+        if profile().trust:
+            return self.member.handoffs
+        jobs = filter(None, [self.job, self.job.parent])
+        steps = [step["node_name"].split("/") for job in jobs for step in job.state["log"]]
+        been = {name for path in steps for name in path}
+        members = {name: self.job.colleagues[name] for name in self.member.handoffs if name not in been}
+        return [
+            name for name, each in members.items() if not must_look or each.tools or each.team or each.remote
+        ]
+
+    def _forms(self, offers: list[Offer], targets: list[str], must_look: bool) -> dict[str, list[Schema]]:
+        # A small model's note says less than the request, which its colleague is shown anyway.
+        kind, note = ("to", {"note": text_of(200)}) if profile().trust else ("pass", {})
         forms = {
             "tool": call_forms(offers),
-            "to": [form({"to": {"enum": self.member.handoffs}, "note": text_of(200)})]
-            * bool(self.member.handoffs),
+            kind: [form({"to": {"enum": targets}, **note})] * bool(targets),
             "done": [form({"done": {"const": True}})] * bool(self.outcomes),
-            "answer": [form({"answer": {"const": True}})] * (not self.tools),
+            "answer": [form({"answer": {"const": True}})] * (not self.tools and not (must_look and targets)),
         }
         return {kind: group for kind, group in forms.items() if group}
 

@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from agent.lang.messages import msg
+
 LONGEST = 500  # characters; a longer message is prose that mentions things, not a clear request
 
 SIGNPOST = r"\b(?:also|by the way|btw|as well as)\b|顺便|顺带|另外|(?:(?<=[，,。；;？?\s])还有)|以及|再帮我|再查|再看"
@@ -44,11 +46,15 @@ class Keywords(BaseModel):
     def _usable(cls, entries: list[str]) -> list[str]:
         for entry in entries:
             try:
-                empty = not entry.strip(" -") or _pattern((entry,)).search("")
+                empty = not _plain(entry).strip(" -") or (
+                    _is_expression(entry) and _pattern((entry,)).search("")
+                )
             except re.error as error:
-                raise ValueError(f"{entry} is not a regular expression: {error.msg}") from None
+                raise ValueError(
+                    msg("{entry} is not a regular expression: {fault}", entry=entry, fault=error.msg)
+                ) from None
             if empty:
-                raise ValueError(f"{entry!r} would match every message")
+                raise ValueError(msg("{entry!r} would match every message", entry=entry))
         return entries
 
 
@@ -93,12 +99,16 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
 
 
+def _is_expression(entry: str) -> bool:
+    return len(entry) > 2 and entry[0] == entry[-1] == "/"
+
+
 @cache
 def _pattern(entries: tuple[str, ...]) -> re.Pattern[str]:
     """Latin words match whole, with or without a plural; Chinese ones match anywhere."""
 
     def source(entry: str) -> str:
-        if len(entry) > 2 and entry[0] == entry[-1] == "/":
+        if _is_expression(entry):
             return f"(?:{entry[1:-1]})"
         word = _plain(entry)
         start = "(?<![a-z])" if re.match("[a-z]", word) else ""

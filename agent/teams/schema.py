@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from agent.lang.messages import msg
 from agent.language import Language
 from agent.teams.keywords import Keywords
 
@@ -83,7 +84,7 @@ class Member(Role):
     @model_validator(mode="after")
     def is_one_kind(self) -> "Member":
         if sum(map(bool, (self.tools, self.team, self.remote))) > 1:
-            raise ValueError("a member has tools, a team or a remote graph; keep one of them")
+            raise ValueError(msg("a member has tools, a team or a remote graph; keep one of them"))
         return self
 
 
@@ -91,6 +92,12 @@ class Writer(Role):
     general_knowledge: bool = Field(
         default=False,
         description="May write where no evidence was found. The answer says that it is unsourced.",
+    )
+    remembers: bool = Field(
+        default=False, description="Is also given the evidence that the day's last three answers cited."
+    )
+    calculates: bool = Field(
+        default=False, description="May write a sum out, which code then does and the check accepts."
     )
 
 
@@ -144,6 +151,3 @@ class TeamFile(Entry):
     writer: Writer = Writer()
     reviewer: Reviewer = Reviewer()
     limits: Limits = Limits()
-
-
-Member.model_rebuild()

@@ -7,7 +7,7 @@ from agent.models.profile import profile
 from agent.tools.desk import Desk
 from agent.tools.travel.calls import earlier_calls, text_of
 from agent.tools.travel.days import Days, days_in, plain
-from agent.tools.travel.wishes import hours_in
+from agent.tools.travel.wishes import ARRIVING, hours_in
 
 _NOW = pattern(r"\b(now|current(ly)?|next (train|bus|flight|coach|one))\b|现在|目前|下一[班趟]")
 _SAME_DAY = pattern(r"(on )?(the same|same|that|the) (day|date)|then|[那当同这]一?[天日]|到时候?")
@@ -22,6 +22,8 @@ def days_of(wording: str, today: date) -> Days:
 
 def date_hint(desk: Desk, tool: str) -> str:
     """Code's reading is shown, so that a model has no date to work out."""
+    if not profile().trust:  # code fills it in, and a hint that changes would spoil the prompt cache
+        return "the person's words"
     usual = _written(_implied(desk, tool) or [])
     return "the person's words, or YYYY-MM-DD" + (f'; "" means {usual}' if 0 < len(usual) < 30 else "")
 
@@ -51,8 +53,8 @@ def _chosen(wording: str, desk: Desk) -> Days | None:
         meant = dict(zip(_flat(days_in(words, today)), _flat(days_in(words, then)), strict=False))
         if meant.keys() >= set(chosen):
             return [meant[day] for day in chosen]
-    if _coming(message, today) and not _shift(message) and not profile().trust:
-        return None  # a small model that departs from the day named has miscounted
+    if not profile().trust and not (_shift(message) and _coming(message, today)):
+        return None  # a small model that departs from the days named has miscounted, or made one up
     has_basis = any(earlier) or any(any(days_in(words, today)) for words, _ in said)
     return chosen if has_basis and chosen[-1] > today and all(days_in(message, today)) else None
 
@@ -97,4 +99,6 @@ def _written(days: Days) -> str:
 
 
 def _shift(words: str) -> int:
+    if ARRIVING.search(words):  # "when does it arrive the next day?"
+        return 0
     return bool(_NEXT_DAY.search(words)) - bool(_DAY_BEFORE.search(words))
