@@ -9,6 +9,7 @@ from agent.files.shapes import OCR, FileReport
 from agent.lang.en import MONTHS
 from agent.lang.messages import in_language, tr
 from agent.lang.periods import Period
+from agent.lang.stored import place_of
 from agent.language import Language
 
 MAX_ROWS = 200
@@ -79,7 +80,9 @@ def sources(evidence: Sequence[Evidence], language: Language) -> str:
 
 
 def _source(item: Evidence, language: Language) -> str:
-    place = ", ".join(dict.fromkeys(filter(None, [item["source"], item["locator"]])))
+    place = ", ".join(
+        dict.fromkeys(filter(None, [item["source"], in_language(place_of(item["locator"]), language)]))
+    )
     description = item.get("description", "")
     line = description if item["source"] in description else ": ".join(filter(None, [place, description]))
     parts = [f"[{item['id']}] {plain(line)}"]
