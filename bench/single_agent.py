@@ -15,8 +15,8 @@ from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
 from openai import APIError
 
-from agent.engine.material import material
-from agent.engine.offers import chosen_call, files_text, offers_of
+from agent.engine.context.material import material
+from agent.engine.context.offers import chosen_call, files_text, offers_of
 from agent.errors import DeskmateError
 from agent.models.replies import json_object
 from agent.models.runtime import serve

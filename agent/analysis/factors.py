@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from agent.analysis.records import Records
 from agent.analysis.splits import Segment, Splitter, measuring
-from agent.definitions.measures import quantity_in
+from agent.definitions.numbers import quantity_in
 from agent.definitions.sources import Column
 from agent.definitions.terms import Part
 from agent.files import Folder, sql

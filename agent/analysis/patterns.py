@@ -10,7 +10,7 @@ from agent.analysis.sheet import Sheet
 from agent.analysis.splits import columns_of
 from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_percent
+from agent.definitions.numbers import is_percent
 from agent.definitions.sources import Column, Source
 from agent.definitions.wording import listed
 from agent.errors import InputError

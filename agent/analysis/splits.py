@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from agent.definitions import per_row
 from agent.definitions.entries import BLANK
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_percent
+from agent.definitions.numbers import is_percent
 from agent.definitions.sources import Column
 from agent.definitions.terms import Math, Part, Term
 from agent.files import Folder, sql

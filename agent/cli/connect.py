@@ -119,7 +119,7 @@ async def _local(
     thread = known_thread(thread_id) if thread_id else Thread(str(uuid4()), "")
     thread = replace(thread, title=thread.title or title_from(title))
     from agent.engine.graph import compile_team
-    from agent.engine.tasks import read_plan
+    from agent.engine.planning.tasks import read_plan
     from agent.store.checkpoints import checkpointer, copy_checkpoint
     from agent.teams.loader import load_team, team_reference
 

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from agent.cli.common import language_for
-from agent.engine.tasks import spelt
+from agent.engine.planning.tasks import spelt
 from agent.lang.messages import in_language, msg, tr
 from agent.language import Language
 

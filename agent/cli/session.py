@@ -14,7 +14,7 @@ from agent.cli import view
 from agent.cli.common import FAILED, NEEDS_REVIEW, WAITING, language_for, print_json
 from agent.cli.connect import Connection, connected
 from agent.cli.decisions import Decision, as_json_values, ask_person
-from agent.engine.saved import with_dates
+from agent.engine.planning.saved import with_dates
 from agent.errors import InputError
 from agent.lang.messages import msg, tr
 

@@ -99,7 +99,7 @@ def _rendered(markdown: str) -> RenderableType:
 
 def show_pause(outcome: dict[str, Any]) -> None:
     from agent.engine.outcome import pause_text
-    from agent.engine.tasks import spelt
+    from agent.engine.planning.tasks import spelt
 
     screen, language = console(stderr=True), language_for(outcome)
     if outcome["pause"] != "plan":

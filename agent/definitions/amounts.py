@@ -9,20 +9,16 @@ from typing import Any
 from agent.definitions.entries import ASSUMED, Measure
 from agent.definitions.folder import Definitions
 from agent.definitions.formulas import ref
-from agent.definitions.measures import (
-    Sample,
+from agent.definitions.measures import Sample, in_its_language, over_time, rows_of, series_in
+from agent.definitions.numbers import (
     each_of,
-    in_its_language,
     is_a_size,
     is_counted_in,
     is_money,
     is_percent,
     is_price,
     is_quantity,
-    over_time,
     quantity_in,
-    rows_of,
-    series_in,
 )
 from agent.definitions.sources import Column, Source
 from agent.lang import units

@@ -11,8 +11,9 @@ from functools import partial
 from agent.definitions import formulas
 from agent.definitions.equations import ASIDE, Equation, rule
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_percent, is_price, rows_of
+from agent.definitions.measures import rows_of
 from agent.definitions.mentions import Mentions, Named, Valued, span
+from agent.definitions.numbers import is_percent, is_price
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Column, Source
 from agent.lang import units

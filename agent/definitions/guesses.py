@@ -9,8 +9,9 @@ from agent.definitions.amounts import Amounts
 from agent.definitions.arithmetic import solve
 from agent.definitions.entries import Measure
 from agent.definitions.equations import Equation, rule
-from agent.definitions.measures import in_its_language, is_a_size, is_price, is_quantity, rows_of
+from agent.definitions.measures import in_its_language, rows_of
 from agent.definitions.mentions import Named, span
+from agent.definitions.numbers import is_a_size, is_price, is_quantity
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Column
 from agent.definitions.statements import Statement

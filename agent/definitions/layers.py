@@ -9,8 +9,8 @@ from agent.definitions import formulas
 from agent.definitions.entries import Code, Currency, Entries, Entry, Join, Measure, Rate, Rule, TableRole
 from agent.definitions.folder import Definitions
 from agent.definitions.joins import keys_of
-from agent.definitions.measures import is_quantity
 from agent.definitions.mentions import value_among
+from agent.definitions.numbers import is_quantity
 from agent.definitions.per_row import columns_of
 from agent.definitions.terms import meaning_of, parts_of
 from agent.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.definitions.entries import DATA, Join
 from agent.definitions.joins import ENOUGH, values_of
-from agent.definitions.measures import is_percent, is_price
+from agent.definitions.numbers import is_percent, is_price
 from agent.definitions.sources import Column, Source
 from agent.definitions.survey import Surveyed, currencies_of, grain_of, survey, title_of
 from agent.definitions.wide import Across, unnested

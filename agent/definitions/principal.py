@@ -3,7 +3,7 @@
 from agent.definitions import formulas
 from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_percent
+from agent.definitions.numbers import is_percent
 from agent.definitions.per_row import columns_of
 from agent.definitions.sources import Column, Source
 from agent.definitions.terms import is_in_money, meaning_of, parts_of

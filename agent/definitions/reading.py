@@ -18,8 +18,8 @@ from agent.definitions.folder import Definitions
 from agent.definitions.guesses import amended_guesses, surcharged, unnamed_amounts
 from agent.definitions.infer import currencies_used
 from agent.definitions.layers import overlaid
-from agent.definitions.measures import is_money
 from agent.definitions.mentions import Valued
+from agent.definitions.numbers import is_money
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Column, Source
 from agent.definitions.statements import Statement, is_status

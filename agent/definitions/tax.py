@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from agent.definitions import formulas
 from agent.definitions.entries import Measure, Origin
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_money
 from agent.definitions.mentions import Mentions
+from agent.definitions.numbers import is_money
 from agent.definitions.per_row import columns_of
 from agent.definitions.principal import main_measure
 from agent.definitions.terms import meaning_of, parts_of

@@ -11,7 +11,7 @@ from typing import Literal
 from agent.definitions import formulas
 from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_money, is_percent, is_price, quantity_in
+from agent.definitions.numbers import is_money, is_percent, is_price, quantity_in
 from agent.definitions.per_row import Duration, Row, RowFunction, RowMath, duration, literally
 from agent.definitions.sources import Column, Source
 from agent.definitions.survey import currencies_of

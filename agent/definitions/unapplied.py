@@ -11,7 +11,7 @@ from agent.definitions.entries import Measure, Origin
 from agent.definitions.equations import equations, rule
 from agent.definitions.exchange import rates_said
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import is_money
+from agent.definitions.numbers import is_money
 from agent.definitions.per_row import columns_of
 from agent.definitions.principal import main_measure
 from agent.definitions.statements import Statement

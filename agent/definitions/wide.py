@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from agent.definitions.measures import is_a_size
+from agent.definitions.numbers import is_a_size
 from agent.definitions.survey import Surveyed, fixed_period, grain_of, survey, title_of, year_in
 from agent.files import Folder, sql
 from agent.files.shapes import Column, Table

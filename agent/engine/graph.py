@@ -16,13 +16,8 @@ from langgraph.runtime import Runtime
 from langgraph.types import Overwrite, Send
 
 from agent.engine.budget import LimitReached, usage_of
-from agent.engine.dispatch import dispatch, sends
 from agent.engine.job import PARENT, Job
-from agent.engine.member import do_task
-from agent.engine.pauses import AFTER, Step, after_gate
-from agent.engine.plan import plan
 from agent.engine.retry import retry_point
-from agent.engine.route import route
 from agent.engine.state import (
     MEMBERS,
     Assignment,
@@ -34,7 +29,12 @@ from agent.engine.state import (
     SubteamOutput,
     Update,
 )
-from agent.engine.subteam import report_up, subteam_input
+from agent.engine.steps.dispatch import dispatch, sends
+from agent.engine.steps.member import do_task
+from agent.engine.steps.pauses import AFTER, Step, after_gate
+from agent.engine.steps.plan import plan
+from agent.engine.steps.route import route
+from agent.engine.steps.subteam import report_up, subteam_input
 from agent.errors import DeskmateError
 from agent.lang.messages import in_language
 from agent.teams.team import Team
@@ -98,7 +98,7 @@ def _later(name: str) -> Step:
     """A step that is loaded when first reached. It needs the checker, which a plan should not wait for."""
 
     async def step(job: Job) -> Update:
-        run: Step = getattr(await asyncio.to_thread(import_module, f"agent.engine.{name}"), name)
+        run: Step = getattr(await asyncio.to_thread(import_module, f"agent.engine.steps.{name}"), name)
         return await run(job)
 
     return step

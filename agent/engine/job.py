@@ -11,7 +11,7 @@ from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from agent.engine.budget import LimitReached, seconds_allowed, usage_of
-from agent.engine.history import conversation, past_turns
+from agent.engine.context.history import conversation, past_turns
 from agent.engine.state import Call, Context, State, Task, Update
 from agent.errors import InputError
 from agent.lang.messages import in_language, msg

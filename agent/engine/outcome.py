@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agent.engine.appendix import plain
+from agent.engine.answer.appendix import plain
 from agent.engine.budget import usage_of
-from agent.engine.tasks import spelt
+from agent.engine.planning.tasks import spelt
 from agent.evidence.ledger import FAILING
 from agent.lang.messages import tr
 

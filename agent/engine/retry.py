@@ -1,8 +1,8 @@
 """Going on with a turn that failed or was stopped, from the step that it had reached."""
 
 from agent.engine.job import Job
-from agent.engine.pauses import with_plan
 from agent.engine.state import MEMBERS, State, Task, Update
+from agent.engine.steps.pauses import with_plan
 
 
 def retry_point(job: Job) -> Update:

@@ -12,8 +12,8 @@ from uuid import uuid4
 
 from langgraph.checkpoint.memory import InMemorySaver
 
+from agent.engine.context.history import record_of
 from agent.engine.graph import compile_team
-from agent.engine.history import record_of
 from agent.engine.words import abstains
 from agent.errors import InputError
 from agent.evals.cases import Case, Job

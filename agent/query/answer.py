@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from agent.definitions.measures import is_money
+from agent.definitions.numbers import is_money
 from agent.definitions.survey import is_coded
 from agent.definitions.wording import meaning_of_value
 from agent.lang.messages import capitalised, in_language, msg, tr

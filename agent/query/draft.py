@@ -8,8 +8,9 @@ from typing import Any
 
 from agent.definitions.entries import Measure
 from agent.definitions.folder import Definitions
-from agent.definitions.measures import in_its_language, lists_goods, rows_of, thing_of
+from agent.definitions.measures import in_its_language, rows_of, thing_of
 from agent.definitions.mentions import Chars, Named, span
+from agent.definitions.numbers import lists_goods
 from agent.definitions.sources import Column, Source
 from agent.definitions.terms import Meant, Part, is_in_money, meaning_of, parts_of
 from agent.lang.messages import msg

@@ -4,8 +4,8 @@ import re
 
 from agent.definitions import formulas
 from agent.definitions.entries import Measure
-from agent.definitions.measures import quantity_in
 from agent.definitions.mentions import Chars, Named
+from agent.definitions.numbers import quantity_in
 from agent.definitions.principal import main_measure
 from agent.lang import units
 from agent.lang.units import UnitMention

@@ -2,7 +2,8 @@
 
 from agent.definitions import formulas
 from agent.definitions.equations import ASIDE
-from agent.definitions.measures import lists_goods, quantity_in, rows_of
+from agent.definitions.measures import rows_of
+from agent.definitions.numbers import lists_goods, quantity_in
 from agent.definitions.per_row import Duration, columns_of
 from agent.definitions.principal import main_measure
 from agent.definitions.terms import parts_of

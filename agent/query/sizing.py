@@ -9,7 +9,8 @@ from agent.definitions.entries import ASSUMED, Measure, Origin
 from agent.definitions.folder import Definitions
 from agent.definitions.formulas import ref
 from agent.definitions.layers import overlaid
-from agent.definitions.measures import in_its_language, is_money, is_percent, is_price
+from agent.definitions.measures import in_its_language
+from agent.definitions.numbers import is_money, is_percent, is_price
 from agent.definitions.per_row import columns_of
 from agent.definitions.principal import main_measure
 from agent.definitions.sources import Source

@@ -11,7 +11,7 @@ from zlib import crc32
 from babel.dates import format_date
 from babel.numbers import get_currency_precision, is_currency
 
-from agent.engine import appendix
+from agent.engine.answer import appendix
 from agent.evidence import Checked, summary
 from agent.evidence.citations import cited_ids
 from agent.evidence.ledger import FAILING, OUTCOMES, Cell, Evidence, Figure, Outcome

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from zlib import crc32
 
-from agent.engine.appendix import plain
+from agent.engine.answer.appendix import plain
 from agent.report.appendix import appendix_of
 from agent.report.document import Report
 from agent.report.drawing import svg

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from agent.engine.route import MAX_MESSAGE_CHARACTERS
+from agent.engine.steps.route import MAX_MESSAGE_CHARACTERS
 from agent.server import uploads
 from agent.server.backend import backend_of, json_body
 from agent.server.chat import chat_stream

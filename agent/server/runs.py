@@ -9,7 +9,7 @@ from langgraph.constants import START
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from agent.engine.pauses import new_pause_id
+from agent.engine.steps.pauses import new_pause_id
 from agent.errors import DeskmateError
 from agent.lang.messages import msg
 from agent.server import writes

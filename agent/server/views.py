@@ -3,7 +3,7 @@
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from agent.engine.history import RECORD
+from agent.engine.context.history import RECORD
 from agent.engine.outcome import outcome
 from agent.server.backend import Json, backend_of
 from agent.server.teams import graph_of

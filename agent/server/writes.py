@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from agent.engine.route import MAX_MESSAGE_CHARACTERS
 from agent.engine.state import Context
+from agent.engine.steps.route import MAX_MESSAGE_CHARACTERS
 from agent.lang.messages import msg
 from agent.server.backend import Json, an_object, json_body
 from agent.server.threads import Snapshot, canonical_id

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agent.engine.history import record_of
+from agent.engine.context.history import record_of
 from agent.store.threads import find_thread
 from tests.driver import EXAMPLES, Chat, plans, search, team_file
 

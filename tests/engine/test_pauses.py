@@ -7,7 +7,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from agent.engine import words
-from agent.engine.history import conversation, record_of
+from agent.engine.context.history import conversation, record_of
 from agent.graphs import build_graph
 from tests.driver import EXAMPLES, chooses, pivot, plans, search, vouches
 

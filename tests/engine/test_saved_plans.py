@@ -3,9 +3,9 @@ from datetime import datetime
 
 import pytest
 
-from agent.engine.dated import dates_in
-from agent.engine.moving import moved
-from agent.engine.saved import with_dates
+from agent.engine.planning.dated import dates_in
+from agent.engine.planning.moving import moved
+from agent.engine.planning.saved import with_dates
 from agent.errors import InputError
 from agent.lang.en import MONTHS
 from agent.lang.periods import FiscalYear

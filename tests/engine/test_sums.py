@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from agent.engine.sums import recomputed
+from agent.engine.answer.sums import recomputed
 
 
 def redone(draft, given=""):

@@ -6,8 +6,8 @@ from datetime import datetime
 
 import pytest
 
-from agent.engine.excerpts import excerpts
-from agent.engine.workings import workings
+from agent.engine.context.excerpts import excerpts
+from agent.engine.context.workings import workings
 from agent.evidence import check
 from agent.tools import Desk, built_in
 

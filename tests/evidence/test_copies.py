@@ -3,7 +3,7 @@
 import pytest
 
 from agent.analysis.sheet import Sheet
-from agent.engine.revise import faults_of
+from agent.engine.answer.revise import faults_of
 from agent.evidence import check
 from agent.evidence.ledger import OUTCOMES, Meaning
 from tests.evidence.samples import assert_verdicts, cases, outcomes, table

@@ -1,6 +1,6 @@
 """What goes back to the writer, and what a revision may not lose."""
 
-from agent.engine.revise import faults_of, mended
+from agent.engine.answer.revise import faults_of, mended
 from agent.evidence import check
 from tests.driver import EXAMPLES, plans, search
 from tests.evidence.samples import PIVOT

@@ -1,6 +1,6 @@
 """Outcomes as the engine makes them, around any text and evidence."""
 
-from agent.engine import appendix
+from agent.engine.answer import appendix
 from agent.evidence import account, check, mark
 from agent.language import language_of
 

@@ -4,8 +4,8 @@ import asyncio
 
 from agent.engine import words
 from agent.engine.job import Job
-from agent.engine.lookup import is_about_prose, sentences_with
-from agent.engine.querying import (
+from agent.engine.planning.lookup import is_about_prose, sentences_with
+from agent.engine.planning.querying import (
     accepted,
     analyst_of,
     are_short,
@@ -15,8 +15,8 @@ from agent.engine.querying import (
     read_tasks,
     reader_of,
 )
+from agent.engine.planning.tasks import new_task
 from agent.engine.state import Task
-from agent.engine.tasks import new_task
 from agent.lang.period_words import find_periods
 from agent.lang.words import is_empty, is_han, words_in
 from agent.language import questions_in

@@ -12,16 +12,17 @@ from langchain_core.runnables import RunnableLambda
 
 from agent.checking.doubts import settled
 from agent.checking.versions import under_review
-from agent.engine import analysing, words
+from agent.engine import words
+from agent.engine.answer.coded import by_code
 from agent.engine.budget import LimitReached
-from agent.engine.coded import by_code
-from agent.engine.excerpts import excerpts
+from agent.engine.context.excerpts import excerpts
+from agent.engine.context.material import material
+from agent.engine.context.offers import form, text_of
 from agent.engine.job import Job
-from agent.engine.material import material
-from agent.engine.offers import form, text_of
-from agent.engine.pauses import pause
+from agent.engine.planning import analysing
 from agent.engine.retry import retry_point
 from agent.engine.state import State, Update
+from agent.engine.steps.pauses import pause
 from agent.evidence import Checked, account, attach_citations, check, cited_ids, strip_citations
 from agent.evidence.ledger import Evidence
 from agent.evidence.tokens import stems_in

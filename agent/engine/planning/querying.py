@@ -7,11 +7,11 @@ from agent.definitions.reading import Ask, Messages
 from agent.definitions.statuses import Chances
 from agent.definitions.wording import in_words
 from agent.engine import words
-from agent.engine.history import last_record
+from agent.engine.context.history import last_record
 from agent.engine.job import Job
-from agent.engine.lookup import in_prose, is_about_prose, search_task, sentences_with
+from agent.engine.planning.lookup import in_prose, is_about_prose, search_task, sentences_with
+from agent.engine.planning.tasks import new_task, next_id
 from agent.engine.state import Call, Task
-from agent.engine.tasks import new_task, next_id
 from agent.lang.messages import tr
 from agent.lang.numbers import find_numbers
 from agent.lang.period_words import without_periods

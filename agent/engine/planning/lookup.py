@@ -2,8 +2,8 @@
 
 from agent.engine import words
 from agent.engine.job import Job
+from agent.engine.planning.tasks import assigned, new_task
 from agent.engine.state import Task
-from agent.engine.tasks import assigned, new_task
 from agent.files.words import query_terms, terms
 from agent.lang.numbers import find_numbers
 from agent.lang.words import is_empty, sentences_in, signals

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from agent.engine.material import seen_as
+from agent.engine.context.material import seen_as
 from agent.evidence.ledger import Evidence
 from agent.lang.numbers import find_numbers, rounded, written
 from agent.lang.units import CURRENCIES, currency_in, unit_opening

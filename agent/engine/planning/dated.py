@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from agent.engine.saved import UNITS
+from agent.engine.planning.saved import UNITS
 from agent.engine.state import Call
 from agent.errors import InputError
 from agent.lang.en import MONTHS

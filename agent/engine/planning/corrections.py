@@ -8,10 +8,10 @@ from agent.definitions.statements import is_a_correction
 from agent.definitions.wording import in_words
 from agent.engine import words
 from agent.engine.job import Job
-from agent.engine.plan import propose
-from agent.engine.querying import analyst_of, asker, prepare
+from agent.engine.planning.querying import analyst_of, asker, prepare
+from agent.engine.planning.tasks import new_task
 from agent.engine.state import Update
-from agent.engine.tasks import new_task
+from agent.engine.steps.plan import propose
 from agent.lang.messages import tr
 
 

@@ -4,11 +4,9 @@ import asyncio
 from typing import Any
 
 from agent.engine import words
-from agent.engine.history import clipped, conversation, last_record, last_written
-from agent.engine.job import Job
-from agent.engine.lookup import skipped_lookup
-from agent.engine.material import material
-from agent.engine.offers import (
+from agent.engine.context.history import clipped, conversation, last_record, last_written
+from agent.engine.context.material import material
+from agent.engine.context.offers import (
     TABLE_TOOLS,
     Offers,
     any_of,
@@ -20,9 +18,19 @@ from agent.engine.offers import (
     offers_of,
     text_of,
 )
+from agent.engine.job import Job
+from agent.engine.planning.lookup import skipped_lookup
+from agent.engine.planning.tasks import (
+    dismissed_members,
+    is_ruled_out,
+    is_same,
+    new_task,
+    next_id,
+    spelt,
+    without,
+)
+from agent.engine.planning.unplanned import is_off_the_tables, unread_sentences
 from agent.engine.state import Task
-from agent.engine.tasks import dismissed_members, is_ruled_out, is_same, new_task, next_id, spelt, without
-from agent.engine.unplanned import is_off_the_tables, unread_sentences
 from agent.lang.messages import tr
 from agent.models import ContextOverflow
 from agent.models.profile import profile

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from agent.engine.excerpts import excerpts
+from agent.engine.context.excerpts import excerpts
+from agent.engine.context.workings import workings
 from agent.engine.state import Finding
-from agent.engine.workings import workings
 from agent.evidence.ledger import Evidence
 from agent.lang.messages import tr
 from agent.lang.words import cues_in, signals

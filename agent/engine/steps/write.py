@@ -4,21 +4,23 @@ import asyncio
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from agent.engine import analysing, appendix, words
+from agent.engine import words
+from agent.engine.answer import appendix
+from agent.engine.answer.coded import cited
+from agent.engine.answer.revise import faults_of, mended
+from agent.engine.answer.sums import recomputed, with_shares
+from agent.engine.answer.tidying import tidied
 from agent.engine.budget import LimitReached
-from agent.engine.coded import cited
+from agent.engine.context.history import clipped, conversation
+from agent.engine.context.material import as_found, cut_notes, cut_short, focused, material, seen_as
+from agent.engine.context.reading import condensed, is_long_prose
+from agent.engine.context.recall import RECALLED, recall, with_finding
 from agent.engine.entries import enter
-from agent.engine.history import clipped, conversation
 from agent.engine.job import Job
-from agent.engine.material import as_found, cut_notes, cut_short, focused, material, seen_as
-from agent.engine.reading import condensed, is_long_prose
-from agent.engine.recall import RECALLED, recall, with_finding
+from agent.engine.planning import analysing
 from agent.engine.retry import retry_point
-from agent.engine.review import checked_draft, listed_by_code, usable_evidence
-from agent.engine.revise import faults_of, mended
 from agent.engine.state import Finding, Update
-from agent.engine.sums import recomputed, with_shares
-from agent.engine.tidying import tidied
+from agent.engine.steps.review import checked_draft, listed_by_code, usable_evidence
 from agent.evidence import Checked, strip_citations
 from agent.evidence.citations import written
 from agent.evidence.ledger import FAILING, Evidence

@@ -1,8 +1,8 @@
 """A team as a member of another: a goal goes in, and evidence and written work come out."""
 
-from agent.engine.dispatch import unseen_calls
 from agent.engine.job import Job
 from agent.engine.state import Assignment, Result, State, TaskStatus, Update, new_turn
+from agent.engine.steps.dispatch import unseen_calls
 
 
 def subteam_input(assignment: Assignment) -> State:

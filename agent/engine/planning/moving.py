@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from agent.engine.dated import PERIOD_FIELDS, POINT, Point, covered_by, is_open, iso_dates
 from agent.engine.job import Job
-from agent.engine.querying import prepare
-from agent.engine.saved import ENDS, FOLLOWING, UNITS, each_text, filled, require_dates, saved_dates
+from agent.engine.planning.dated import PERIOD_FIELDS, POINT, Point, covered_by, is_open, iso_dates
+from agent.engine.planning.querying import prepare
+from agent.engine.planning.saved import ENDS, FOLLOWING, UNITS, each_text, filled, require_dates, saved_dates
 from agent.errors import InputError
 from agent.lang.messages import msg, reason
 from agent.lang.period_words import find_periods, period_named

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 
 from agent.engine.budget import LimitReached
+from agent.engine.context.material import seen_as
 from agent.engine.job import Job
-from agent.engine.material import seen_as
 from agent.engine.state import Result
 from agent.evidence import attach_citations, check, cited_ids
 from agent.evidence.ledger import Evidence

@@ -6,16 +6,16 @@ from uuid import uuid4
 
 from langchain_core.messages import AIMessage
 
-from agent.engine import appendix
+from agent.engine.answer import appendix
 from agent.engine.budget import usage_of
 from agent.engine.changes import changed_sources
-from agent.engine.history import RECORD, clipped
+from agent.engine.context.history import RECORD, clipped
+from agent.engine.context.material import as_found
 from agent.engine.job import Job
-from agent.engine.material import as_found
-from agent.engine.pauses import with_plan
 from agent.engine.retry import retry_of
-from agent.engine.review import checked_draft, listed_by_code, usable_evidence
 from agent.engine.state import Status, Task, Update
+from agent.engine.steps.pauses import with_plan
+from agent.engine.steps.review import checked_draft, listed_by_code, usable_evidence
 from agent.errors import DeskmateError
 from agent.evidence import Checked, account, cited_ids, mark, strip_citations
 from agent.evidence.ledger import Evidence

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from agent.engine.changes import changed_sources
+from agent.engine.context.history import past_records
+from agent.engine.context.material import seen_as
 from agent.engine.entries import enter, fingerprint
-from agent.engine.history import past_records
 from agent.engine.job import Job
-from agent.engine.material import seen_as
 from agent.engine.state import Finding
 from agent.evidence import cited_ids
 from agent.evidence.ledger import Evidence

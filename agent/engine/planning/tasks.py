@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from agent.engine.dated import dates_in
+from agent.engine.planning.dated import dates_in
 from agent.engine.state import Call, Task
 from agent.errors import InputError
 from agent.lang.messages import in_language, listing, msg

@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain_core.utils.json_schema import dereference_refs
 
-from agent.engine.history import clipped
+from agent.engine.context.history import clipped
 from agent.engine.state import Call
 from agent.files.shapes import Table
 from agent.models.profile import profile

@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from agent.engine.job import Job
-from agent.engine.querying import has_measures, is_query
+from agent.engine.planning.querying import has_measures, is_query
+from agent.engine.planning.tasks import new_task, next_id
 from agent.engine.state import Call, Task
-from agent.engine.tasks import new_task, next_id
 from agent.errors import InputError
 from agent.evidence.ledger import Evidence
 from agent.lang import requests
@@ -192,6 +192,6 @@ def by_tools(job: Job, evidence: list[Evidence]) -> "Checked | None":
     """The answer in the tools' own words, where they worded all that was found."""
     if not is_analysis(evidence) or not all("wording" in item for item in evidence):
         return None
-    from agent.engine.composed import composed
+    from agent.engine.answer.composed import composed
 
     return composed(evidence, job.request, job.language)

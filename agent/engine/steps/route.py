@@ -3,16 +3,16 @@
 import asyncio
 
 from agent.engine import words
-from agent.engine.corrections import corrected, settled
-from agent.engine.dated import period_of_plan
-from agent.engine.history import earlier_questions, last_record, last_written
+from agent.engine.context.history import earlier_questions, last_record, last_written
 from agent.engine.job import Job
-from agent.engine.moving import moved_plan
-from agent.engine.pauses import AFTER, RESUMED, accept_edits, pause, refused, with_plan
-from agent.engine.plan import propose, reword, small_talk, vague
+from agent.engine.planning.corrections import corrected, settled
+from agent.engine.planning.dated import period_of_plan
+from agent.engine.planning.moving import moved_plan
+from agent.engine.planning.tasks import assigned, filled, new_task, read_plan, without
 from agent.engine.retry import resumption
 from agent.engine.state import State, Task, Update, new_turn
-from agent.engine.tasks import assigned, filled, new_task, read_plan, without
+from agent.engine.steps.pauses import AFTER, RESUMED, accept_edits, pause, refused, with_plan
+from agent.engine.steps.plan import propose, reword, small_talk, vague
 from agent.errors import InputError
 from agent.lang.messages import in_language, tr
 from agent.language import Language, language_of

@@ -9,10 +9,10 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from agent.engine.entries import enter, fingerprint
 from agent.engine.job import Job
-from agent.engine.moving import moved_plan
-from agent.engine.requerying import edited_tasks
+from agent.engine.planning.moving import moved_plan
+from agent.engine.planning.requerying import edited_tasks
+from agent.engine.planning.tasks import described, outline_of, read_plan
 from agent.engine.state import Finding, State, Task, Update
-from agent.engine.tasks import described, outline_of, read_plan
 from agent.errors import InputError
 from agent.evidence.ledger import Evidence
 from agent.lang.messages import in_language, msg, tr

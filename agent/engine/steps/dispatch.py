@@ -7,12 +7,12 @@ from typing import Any, cast
 from langgraph.types import Overwrite, Send
 
 from agent.engine.changes import stamps_of
+from agent.engine.context.history import conversation, past_turns
 from agent.engine.entries import enter, fingerprint
-from agent.engine.history import conversation, past_turns
 from agent.engine.job import Job
-from agent.engine.pauses import pause, with_plan
+from agent.engine.planning.tasks import assigned, described, new_task, next_id
 from agent.engine.state import MEMBERS, Assignment, Finding, Result, State, Task, Update
-from agent.engine.tasks import assigned, described, new_task, next_id
+from agent.engine.steps.pauses import pause, with_plan
 from agent.lang.messages import tr
 from agent.lang.requests import chart_asked
 from agent.models.profile import profile

@@ -8,11 +8,9 @@ from typing import Any, cast
 from langchain_core.runnables import RunnableLambda
 
 from agent.engine.budget import LimitReached
-from agent.engine.history import clipped
-from agent.engine.job import Job
-from agent.engine.lookup import in_own_words, wants_facts
-from agent.engine.material import cut_notes, material
-from agent.engine.offers import (
+from agent.engine.context.history import clipped
+from agent.engine.context.material import cut_notes, material
+from agent.engine.context.offers import (
     Offer,
     any_of,
     call_forms,
@@ -23,9 +21,11 @@ from agent.engine.offers import (
     offers_of,
     text_of,
 )
-from agent.engine.querying import members_call, prepare
+from agent.engine.job import Job
+from agent.engine.planning.lookup import in_own_words, wants_facts
+from agent.engine.planning.querying import members_call, prepare
+from agent.engine.planning.tasks import describe_call, spelt
 from agent.engine.state import Assignment, Call, Result, Task
-from agent.engine.tasks import describe_call, spelt
 from agent.errors import DeskmateError
 from agent.evidence import strip_citations
 from agent.evidence.ledger import Evidence
@@ -156,7 +156,7 @@ class Work:
             }
         found, self.found = self.found, []
         if any(item.get("whole") for item in found):
-            from agent.engine.reading import digested  # it loads the checker
+            from agent.engine.context.reading import digested  # it loads the checker
 
             return await digested(self.job, self.member, found)
         return {"status": "done", "evidence": found}

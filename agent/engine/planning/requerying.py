@@ -3,7 +3,7 @@
 import asyncio
 
 from agent.engine.job import Job
-from agent.engine.querying import accepted, as_call, chances_of, is_query, reader_of
+from agent.engine.planning.querying import accepted, as_call, chances_of, is_query, reader_of
 from agent.engine.state import Task
 from agent.errors import InputError
 from agent.lang.messages import msg

@@ -3,21 +3,22 @@
 import asyncio
 from typing import Any
 
-from agent.engine import analysing, querying, requerying, words
+from agent.engine import words
 from agent.engine.budget import LimitReached
-from agent.engine.history import last_written
+from agent.engine.context.history import last_written
 from agent.engine.job import Job
-from agent.engine.lookup import plain_lookup
-from agent.engine.pauses import pause, with_plan
-from agent.engine.planner import ask_planner, tasks_in
-from agent.engine.state import Task, Update
-from agent.engine.tasks import (
+from agent.engine.planning import analysing, querying, requerying
+from agent.engine.planning.lookup import plain_lookup
+from agent.engine.planning.planner import ask_planner, tasks_in
+from agent.engine.planning.tasks import (
     assigned,
     described,
     is_same,
     next_id,
 )
-from agent.engine.unplanned import unplanned
+from agent.engine.planning.unplanned import unplanned
+from agent.engine.state import Task, Update
+from agent.engine.steps.pauses import pause, with_plan
 from agent.lang.messages import in_language, tr
 from agent.models import ModelError, SetupError
 from agent.query.read import Reading

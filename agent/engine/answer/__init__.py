@@ -1,0 +1,1 @@
+"""What code writes into an answer, under it, or in its place."""
