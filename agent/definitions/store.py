@@ -137,7 +137,8 @@ class Library:
         return [
             each
             for each in self._worked.unapplied
-            if each.measure not in names and not tables & {each.table, *(table for table, _ in each.columns)}
+            if not names & {each.measure, each.term}
+            and not tables & {each.table, *(table for table, _ in each.columns)}
         ]
 
     @property

@@ -17,7 +17,7 @@ from agent.definitions.principal import main_measure
 from agent.definitions.statements import Statement
 from agent.definitions.survey import currencies_of
 from agent.definitions.terms import meaning_of, parts_of
-from agent.lang.words import likeness, signals, words_in
+from agent.lang.words import cues_in, likeness, name_signals, signals, words_in
 
 MOST_UNPLACED = 3  # words in a formula that name nothing. In a rate, two are enough to narrow its rows
 
@@ -27,6 +27,7 @@ class Unapplied(BaseModel):
     columns: list[tuple[str, str]] = []  # it bears on a figure that uses one of these, each with its table
     measure: str = ""  # or on this one
     table: str = ""  # or on all of this table's
+    term: str = ""  # or on any question that uses this term, which it defines
 
 
 def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Iterator[Unapplied]:
@@ -53,6 +54,8 @@ def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Ite
             )
         yield from (Unapplied(origin=origin, table=table) for table in _dated(Statement(text, origin, known)))
         is_read = measures or rates or any(text in each.origin.quote for each in entries.rules)
+        if not measures:
+            yield from _defined(Statement(text, origin, known), is_read=bool(is_read))
         if not is_read and (operands := _operands(Statement(text, origin, known))):
             # What it says of revenue bears on the table's main amount, whichever columns that has.
             is_of_revenue = any(likeness(word.text, "revenue") for word in words_in(text))
@@ -62,6 +65,23 @@ def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Ite
             yield from (
                 Unapplied(origin=origin, measure=m.name) for m in _varied(Statement(text, origin, known))
             )
+
+
+def _defined(statement: Statement, *, is_read: bool) -> Iterator[Unapplied]:
+    """A figure that it works out and that no measure is, or revenue where a bare column would be given for it."""
+    known, text, origin = statement.known, statement.text, statement.origin
+    for equation in equations(text) if not statement.states_an_amount else []:
+        is_worked_out = (
+            equation.holds is not None or equation.is_spoken or signals("arithmetic", equation.said)
+        )
+        if is_worked_out and not any(map(known.measures, equation.names)):
+            yield from (Unapplied(origin=origin, term=name) for name in equation.names)
+    said = [word.text for word in words_in(text) if likeness(word.text, "revenue")]
+    is_untaxed = any(cue.kind == "untaxed" for cue in cues_in(text))
+    taxed = [c for s in known.sources for c in s.of_kind("number") if name_signals("tax", c.name)]
+    if said and is_untaxed and not is_read:
+        for main in filter(None, (main_measure(known.source(column.table), known) for column in taxed)):
+            yield from [Unapplied(origin=origin, measure=main.name)] * (main.origin.by == "data")
 
 
 def _dated(statement: Statement) -> list[str]:

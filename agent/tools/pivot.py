@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from agent.checking import left_out
 from agent.definitions.entries import Origin, Rule
+from agent.definitions.mentions import Mentions
 from agent.definitions.sources import Column
 from agent.definitions.wording import with_origin
 from agent.errors import InputError
@@ -156,9 +157,13 @@ def _unread(bound: Bound, desk: Desk) -> list[Origin]:
     bearing = [
         e
         for e in desk.library.unapplied
-        if e.table in tables or e.measure in measures or used & set(e.columns)
+        if e.table in tables or e.measure in measures or used & set(e.columns) or _uses(desk.question, e.term)
     ]
     return list(dict.fromkeys(each.origin for each in bearing))
+
+
+def _uses(question: str, term: str) -> bool:
+    return bool(term) and Mentions(question).name(term).strength >= 1
 
 
 def _unapplied(bound: Bound, desk: Desk) -> list[str]:

@@ -292,3 +292,16 @@ def test_a_code_is_spelt_out_in_the_answer(desk_of):
     desk = desk_of()
     desk.library.remember([Code(table="jobs", column="Kind code", value="K1", means="Keswick")])
     assert "Keswick (K1)" in found(desk, measure="Qty", group="Kind code")["text"]
+
+
+def test_a_term_that_could_not_be_read_is_quoted_where_the_question_uses_it(desk_of):
+    desk = desk_of(notes=["The hiccup rate is grumbles divided by visitors."])
+    assert not found(desk, measure="jobs").get("in_doubt")
+    desk.question = "What was the hiccup rate?"
+    assert "grumbles" in found(desk, measure="jobs")["notice"]
+
+
+def test_a_total_with_tax_in_it_is_doubted_where_revenue_is_without(desk_of):
+    rows = [f"V{n},{job[0]},{job[2] * 113},{(6, 13)[n % 2]}%" for n, job in enumerate(JOBS)]
+    desk = desk_of(jobs=["发票号,开票日期,价税合计,税率", *rows], notes=["经营会上看的收入一律是不含税数。"])
+    assert found(desk, measure="价税合计")["in_doubt"]

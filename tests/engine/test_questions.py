@@ -319,3 +319,12 @@ def test_the_writer_gets_the_sentences_that_bear_on_the_question(model, ask, tmp
     prompt = model.requests[-1]["messages"][-1]["content"]
     assert ran["status"] == "done" and "kept by the porter" in prompt
     assert len(prompt) < 2500 < sum(len(item["text"]) for item in ran["evidence"])
+
+
+def test_a_periods_figure_that_a_small_model_took_from_a_document_is_marked(model, ask, tmp_path):
+    (tmp_path / "rows.csv").write_text("\n".join(TABLES["claims"]))
+    (tmp_path / "notes.md").write_text("For 2026 the rescue score should reach 95%.")
+    vouches(model, "no")
+    model.expect("The rescue score should reach 95% [e1].", when="Answer from the evidence")
+    ran = ask("What was the rescue score in 2026?", "--yes", path=tmp_path)
+    assert ran["status"] == "needs_review" and "from the documents alone" in ran["answer"]

@@ -14,7 +14,7 @@ from agent.engine.planning.tasks import new_task, next_id
 from agent.engine.state import Call, Task
 from agent.lang.messages import tr
 from agent.lang.numbers import find_numbers
-from agent.lang.period_words import without_periods
+from agent.lang.period_words import find_periods, without_periods
 from agent.lang.words import words_in
 from agent.language import questions_in
 from agent.models.profile import profile
@@ -179,6 +179,21 @@ async def confirm_assumptions(job: Job, desk: Desk, tasks: list[Task]) -> None:
         raise NeedsInput(
             tr(job.language, "No document says which rows count. Is it right that {said}?", said=said)
         )
+
+
+def doubt_a_search(job: Job, desk: Desk, tasks: list[Task]) -> None:
+    """Asked for a period's figure that the tables did not give, a small model takes a target or a budget for it."""
+    is_search = tasks and all(task["call"] and task["call"]["tool"] == "search" for task in tasks)
+    is_of_a_period = find_periods(job.request) and not words.wants_reasons(job.request)
+    if (
+        is_search
+        and is_of_a_period
+        and not profile().trust
+        and has_measures(job, desk)
+        and not are_short(desk)
+    ):
+        note = tr(job.language, "This is from the documents alone: I could not work it out from the tables.")
+        job.keep({"unsure": True, "notes": [*job.state.get("notes", []), note]})
 
 
 def _plain_query(job: Job, desk: Desk, said: str) -> Query | None:

@@ -60,6 +60,8 @@ async def plan(job: Job) -> Update:
     try:
         tasks = tasks or await _read(job, desk, await asyncio.to_thread(tasks_in, reply, job, desk), reading)
         await querying.confirm_assumptions(job, desk, tasks)
+        if not mode:
+            await asyncio.to_thread(querying.doubt_a_search, job, desk, tasks)
     except NeedsInput as doubt:
         if mode in ("revise", "more"):
             return counted | pause("plan" if mode == "revise" else "findings", str(doubt))
