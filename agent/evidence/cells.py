@@ -97,7 +97,9 @@ class Cells:
                 continue
             if token.kind == "per":
                 left = [] if any(c.aggregate != "sum" or c.is_derived for c in columns) else ["per"]
-            if left and len(rows) <= FEW_ROWS and (found := self._rows_with(left, rows)):
+            # Another column's name picks out no row, though one row's note has it.
+            is_a_heading = any(c.words.means(word) for c in grid.columns for word in left)
+            if left and not is_a_heading and len(rows) <= FEW_ROWS and (found := self._rows_with(left, rows)):
                 self.loose, left = found, []
             self.fit += not left
             self.unplaced += [token] * bool(

@@ -30,12 +30,12 @@ Figures from the tables. House rules are applied for you. Give only the fields t
 having tests totals. show lists rows. To change the last query, give "follows":true and only what changes. Its filters on other columns stay."""
 # A strong model writes its query as a line. A strict schema would list each field twice, and have it type them all.
 LINE_GUIDE = f"""\
-Figures from the tables, with the house rules applied (a filter on rows that they leave out lifts that). Give only the fields asked for, as in
-   measure: quantity; filter: city = Leeds; filter: hours > 8; period: March
-   measure: fee / hours; group: rep; rank: bottom 3; period: 2026-04..2026-09
-   Others: aggregate ({"|".join(get_args(Aggregate))}), per (average per month, per rep), \
-every ({"|".join(GRAINS)}), compare (previous|year earlier|budget|a period; rank may then be by change), share (the part's condition), \
-having (a condition on totals, as in profit < 0), date (which column), table (where two have such a measure), show (columns, to list rows)."""
+Figures from the tables, house rules applied unless filtered for. Give only fields asked for:
+   measure: quantity; filter: city = Leeds; filter: hours > 8; period: 2026-04..2026-09
+   measure: fee / hours; group: rep; rank: top 3; having: fee < 0
+   Also: table, date, show (columns, to list rows), share (the part's condition), per (month, rep), \
+aggregate ({"|".join(get_args(Aggregate))}), every ({"|".join(GRAINS)}), \
+compare (previous|year earlier|budget|a period; rank: bottom 3 by change)."""
 LINE_FOLLOWS = f" To change the last query, give {FOLLOWS}: true and only what changes."
 _CLAUSE = re.compile(r"(?:^|[;；\n])\s*([a-z]+)\s*[:：]", re.I)
 _JOIN = r"\s*[;；,，]\s*| and "

@@ -12,7 +12,7 @@ PLANNER_REPLIES = {
     "goal": 'A task for a member with no tools: {"member":M,"goal":"..."}',
     "after": 'A task that needs the result of task 1: {"member":M,"goal":"...","after":[1]}',
     "ask": 'If the request is too vague to plan: {"tasks":[],"ask":"one question"}',
-    "lack": "If the files cannot hold the answer, use ask to say what they lack.",
+    "lack": 'If it is too vague, or in no file: {"tasks":[],"ask":"one question"}',
     "revise": 'To reword your last answer with no new facts: {"tasks":[],"revise":true}',
     "chat": 'For small talk: {"tasks":[],"chat":true}',
     "more": 'If it takes the tables or steps in turn: {"tasks":[],"more":true}',

@@ -90,7 +90,10 @@ async def _ask(job: Job, desk: Desk, offers: Offers, replies: list[str]) -> dict
 
 def _replies_told(replies: list[str]) -> list[str]:
     """The embedded model's follow-up begins as a first question does, so that its prompt cache serves both."""
-    told = [*replies, "lack" if profile().trust else "revise"] if "ask" in replies else replies
+    told = [*replies, "revise"] if "ask" in replies and not profile().trust else replies
+    told = [
+        "lack" if kind == "ask" and profile().trust else kind for kind in told
+    ]  # a small model would give up at once
     return [kind for kind in prompts.PLANNER_REPLIES if kind in told]
 
 
