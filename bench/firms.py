@@ -50,7 +50,7 @@ async def hold(conversations):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("out", type=Path, help="a folder for the files and each side's answers")
-    parser.add_argument("--set", default="l", choices=sorted(each.name for each in FIRMS.glob("?")))
+    parser.add_argument("--set", default="m", choices=sorted(each.name for each in FIRMS.glob("?")))
     parser.add_argument("--side", choices=SIDES)
     parser.add_argument("--each", type=int, default=16, help="questions from each folder")
     parser.add_argument("--conversations", action="store_true", help="hold the conversations instead")

@@ -70,8 +70,9 @@ class Judge:
         found = self._judged(claim, self.data.bindings(claim)) if self.data else []
         found += self._in(fitting, claim)
         if claim.quantity and (told := self.prose.finding(claim, said, cites)):
-            # A tool's sentence says less of a figure than its table does.
-            is_belied = any(each.is_wrong and each.evidence is told.evidence for each in found)
+            # An analysis's sentence says less of a figure than its table does.
+            is_worded = "wording" in (told.evidence or ())
+            is_belied = is_worded and any(each.is_wrong and each.evidence is told.evidence for each in found)
             found += [self._answered(told)] * (not is_belied)
         may_guess |= any(each.is_wrong for each in found)
         if may_guess and not any(each.is_confirmed for each in found):
