@@ -1,4 +1,5 @@
 """Write the Chinese office folder, questions and memos of an invented fruit wholesale market."""
+# ruff: noqa: E501
 
 import calendar
 import csv

@@ -1,4 +1,5 @@
 """Write the office folder, questions and memos of an invented English firm of funeral directors."""
+# ruff: noqa: E501
 
 import calendar
 import csv

@@ -1,4 +1,5 @@
 """Write the office folder, questions and memos of an invented Ohio pest control company."""
+# ruff: noqa: E501
 
 import calendar
 import csv

@@ -1,4 +1,5 @@
 """Write the office folder, questions and memos of an invented Irish seafood processor."""
+# ruff: noqa: E501
 
 import calendar
 import csv
