@@ -328,3 +328,9 @@ def test_a_periods_figure_that_a_small_model_took_from_a_document_is_marked(mode
     model.expect("The rescue score should reach 95% [e1].", when="Answer from the evidence")
     ran = ask("What was the rescue score in 2026?", "--yes", path=tmp_path)
     assert ran["status"] == "needs_review" and "from the documents alone" in ran["answer"]
+
+
+def test_queries_that_a_small_model_made_up_give_way_to_a_search(model, ask):
+    plans(model, {"pivot": {"measure": "discount"}}, {"pivot": {"measure": "parcels_per_month"}})
+    [call] = calls(ask("What discount do large customers get, and from how many parcels a month?"))
+    assert call["tool"] == "search"

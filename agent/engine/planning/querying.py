@@ -19,9 +19,11 @@ from agent.lang.words import words_in
 from agent.language import questions_in
 from agent.models.profile import profile
 from agent.query import edits
+from agent.query.choose import model_measures
 from agent.query.form import Form
 from agent.query.read import Reader, Reading
 from agent.query.shapes import Query
+from agent.query.tags import Tags
 from agent.tools import Desk, NeedsInput
 from agent.tools.pivot import assumed_rules, query_of
 
@@ -144,6 +146,14 @@ async def read_tasks(job: Job, desk: Desk, tasks: list[Task], earlier: Reading |
         or bool(job.parent and job.state["earlier"] and len(queries) > 1)
     )
     texts = [", ".join(own)] if len(queries) == 1 else own if len(own) == len(queries) else []
+    # A small model makes up queries for what only a document says, and cannot mend them.
+    is_unread = not (is_open or texts or profile().repairs) and len(queries) == len(tasks)
+    if (
+        is_unread
+        and not any(_names_a_measure(task, desk) for task in queries)
+        and (search := search_task(job, "t1", said))
+    ):
+        return [search]
     read: list[Task] = []
     for task in tasks:
         if not is_query(task):
@@ -194,6 +204,11 @@ def doubt_a_search(job: Job, desk: Desk, tasks: list[Task]) -> None:
     ):
         note = tr(job.language, "This is from the documents alone: I could not work it out from the tables.")
         job.keep({"unsure": True, "notes": [*job.state.get("notes", []), note]})
+
+
+def _names_a_measure(task: Task, desk: Desk) -> bool:
+    assert task["call"]
+    return bool(model_measures(Tags("", desk.definitions), Form.of(task["call"]["args"])))
 
 
 def _plain_query(job: Job, desk: Desk, said: str) -> Query | None:
