@@ -33,6 +33,7 @@ class Unapplied(BaseModel):
 def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Iterator[Unapplied]:
     entries = known.entries
     for text, origin in sentences:
+        statement = Statement(text, origin, known)
         measures = [measure for measure in entries.measures if text in measure.origin.quote]
         rates = [rate for rate in entries.rates if rate.origin.quote == text]
         for equation in equations(text) if measures else []:
@@ -48,23 +49,18 @@ def unapplied_in(sentences: list[tuple[str, Origin]], known: Definitions) -> Ite
         if signals("cut_off", text) and not any(
             r.closes_on and r.origin.quote == text for r in entries.tables
         ):
-            yield from (
-                Unapplied(origin=origin, table=table)
-                for table in tables_spoken_of(Statement(text, origin, known))
-            )
-        yield from (Unapplied(origin=origin, table=table) for table in _dated(Statement(text, origin, known)))
+            yield from (Unapplied(origin=origin, table=table) for table in tables_spoken_of(statement))
+        yield from (Unapplied(origin=origin, table=table) for table in _dated(statement))
         is_read = measures or rates or any(text in each.origin.quote for each in entries.rules)
         if not measures:
-            yield from _defined(Statement(text, origin, known), is_read=bool(is_read))
-        if not is_read and (operands := _operands(Statement(text, origin, known))):
+            yield from _defined(statement, is_read=bool(is_read))
+        if not is_read and (operands := _operands(statement)):
             # What it says of revenue bears on the table's main amount, whichever columns that has.
             is_of_revenue = any(likeness(word.text, "revenue") for word in words_in(text))
             main = main_measure(known.source(operands[0][0]), known) if is_of_revenue else None
             yield Unapplied(origin=origin, columns=operands, measure=main.name if main else "")
         elif not is_read:
-            yield from (
-                Unapplied(origin=origin, measure=m.name) for m in _varied(Statement(text, origin, known))
-            )
+            yield from (Unapplied(origin=origin, measure=m.name) for m in _varied(statement))
 
 
 def _defined(statement: Statement, *, is_read: bool) -> Iterator[Unapplied]:
